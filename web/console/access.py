@@ -1,7 +1,7 @@
 """The one way into a workspace's console: who is asking, whether they may, and how a refusal is answered."""
 
 from collections.abc import Callable, Coroutine, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any
@@ -23,6 +23,7 @@ from web.console.phrases import translated
 
 View = Callable[..., HttpResponse]
 AsyncView = Callable[..., Coroutine[Any, Any, HttpResponse]]
+WayIn = Callable[[HttpRequest, str, Can], AbstractContextManager["Visit"]]
 
 
 @dataclass(frozen=True)
@@ -57,27 +58,60 @@ def entered(request: HttpRequest, slug: str, right: Can = Can.READ) -> Iterator[
         yield visit
 
 
-def allowing(method: str) -> Callable[[View], View]:
-    return require_http_methods([method, "HEAD"] if method == "GET" else [method])
+def answering(method: str) -> Callable[[View], View]:
+    """For a view that enters the workspace itself: it takes one method, is never cached, and may raise a refusal."""
+
+    def decorate(view: View) -> View:
+        @never_cache
+        @require_http_methods([method, "HEAD"] if method == "GET" else [method])
+        @wraps(view)
+        def answered(request: HttpRequest, **arguments: Any) -> HttpResponse:
+            try:
+                return view(request, **arguments)
+            except Refused as refusal:
+                return refuse(request, refusal)
+
+        return answered
+
+    return decorate
 
 
 def console_view(method: str, right: Can = Can.READ) -> Callable[[View], View]:
     """Call a view with a `Visit` in place of the request and the slug. A refusal undoes all that it wrote."""
+    return _visiting(entered, method, right)
 
+
+def storing_view(right: Can) -> Callable[[View], View]:
+    """For a POST that handles a file, which may be slow to read or be stored across the network.
+
+    It runs in the workspace's scope, with no transaction open. So a refusal does not undo earlier writes.
+    """
+    return _visiting(_admitted, "POST", right)
+
+
+def _visiting(way_in: WayIn, method: str, right: Can) -> Callable[[View], View]:
     def decorate(view: View) -> View:
-        @never_cache
-        @allowing(method)
+        @answering(method)
         @wraps(view)
         def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
-            try:
-                with entered(request, slug, right) as visit:
-                    return view(visit, **arguments)
-            except Refused as refusal:
-                return refuse(request, refusal)
+            with way_in(request, slug, right) as visit:
+                return view(visit, **arguments)
 
         return guarded
 
     return decorate
+
+
+@contextmanager
+def _admitted(request: HttpRequest, slug: str, right: Can) -> Iterator[Visit]:
+    visit = _admit(request, slug, right)
+    with tenancy.scope(visit.workspace.id):
+        yield visit
+
+
+def _admit(request: HttpRequest, slug: str, right: Can) -> Visit:
+    with entered(request, slug, right) as visit:
+        return visit
 
 
 def waiting_view(right: Can) -> Callable[[AsyncView], AsyncView]:
@@ -88,13 +122,9 @@ def waiting_view(right: Can) -> Callable[[AsyncView], AsyncView]:
         @require_POST
         @wraps(view)
         async def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
-            def admit() -> Visit:
-                with entered(request, slug, right) as visit:
-                    return visit
-
             try:
                 # Even the session is read in the pool: a query on the request's thread would keep its connection.
-                visit = await in_database(admit)
+                visit = await in_database(_admit, request, slug, right)
                 with tenancy.scope(visit.workspace.id):
                     return await view(visit, **arguments)
             except Refused as refusal:

@@ -12,7 +12,7 @@ from tests.web.console.reading import HOSTILE, words
 from tickets import services
 from tickets.macros import library
 from tickets.models import Tag, Ticket, TicketTag
-from web.console.organising import dialogs
+from web.console.organising import bulk
 
 
 def picks(*tickets):
@@ -32,7 +32,7 @@ def test_each_action_reaches_the_chosen_tickets_and_no_other(desk, teammate):
     changed = {"priority": "high", "assignee": desk.owner, "team": team, "status": "waiting", "snoozed_until": until}
 
     assert desk.rows(Ticket, **changed, taggings__tag__name="vip") == [one, two]
-    assert {teammate.fetch("bulk/", action=action, tickets="1 2").status_code for action in dialogs.BY_NAME} == {200}
+    assert {teammate.fetch("bulk/", action=action, tickets="1 2").status_code for action in bulk.DIALOGS} == {200}
     act(teammate, "untag", "1 2", value=desk.rows(Tag)[0].id)
     act(teammate, "wake", "1 2")
     assert (desk.rows(TicketTag), numbers(teammate.fetch("list/"))) == ([], [3, 2, 1])

@@ -16,8 +16,7 @@ from tickets.attachments.models import Attachment
 from web import attachments
 from web.body_limit import takes_file
 from web.console import typed
-from web.console.access import Visit, console_view
-from web.console.storing import storing_view
+from web.console.access import Visit, console_view, storing_view
 
 
 @takes_file(settings.ATTACHMENT_BYTES)

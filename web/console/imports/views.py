@@ -15,11 +15,10 @@ from integrations.imports.models import Import
 from web import downloads
 from web.body_limit import takes_file
 from web.console import typed
-from web.console.access import Visit, console_view, is_from_script
+from web.console.access import Visit, console_view, is_from_script, storing_view
 from web.console.imports import choices
 from web.console.phrases import translated
 from web.console.responses import live_page, page, part
-from web.console.storing import storing_view
 
 MOST_LISTED = 50
 MOST_REFUSALS = 20

@@ -17,11 +17,10 @@ from knowledge.models import Article, Collection
 from web.articles import render
 from web.body_limit import takes_file
 from web.console import typed
-from web.console.access import Visit, console_view, is_from_script, waiting_view
+from web.console.access import Visit, console_view, is_from_script, storing_view, waiting_view
 from web.console.knowledge import choices
 from web.console.knowledge.gaps import named
 from web.console.responses import go_to, page, part
-from web.console.storing import storing_view
 
 
 @console_view("GET", Can.WORK_TICKETS)

@@ -15,11 +15,10 @@ from knowledge.models import Collection, Source, SourceItem
 from knowledge.sources import formats, managing, uploads
 from web.body_limit import takes_file
 from web.console import typed
-from web.console.access import Visit, console_view, is_from_script
+from web.console.access import Visit, console_view, is_from_script, storing_view
 from web.console.knowledge import choices, revisions
 from web.console.knowledge.progress import Progress
 from web.console.responses import changed, go_to, page, part
-from web.console.storing import storing_view
 
 PAGE = 100
 

@@ -1,17 +1,16 @@
 """Acting on the selected tickets, or from the keyboard on the open one. Each is named as NUMBER:HEAD."""
 
 import re
+from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 from django_htmx.http import reswap, retarget, trigger_client_event
 
 from accounts import tenancy, text
 from accounts.actors import Can
-from accounts.errors import Invalid, NotFound, Refused
+from accounts.errors import Invalid, NotFound
 from agents.jobs import services as jobs
 from agents.triage import batches
 from tickets import bulk
@@ -19,37 +18,50 @@ from tickets.bulk import Pick, Report
 from tickets.models import Ticket
 from tickets.search import finding
 from web.console import listing
-from web.console.access import Visit, console_view, entered, refuse
+from web.console.access import Visit, answering, console_view, entered
 from web.console.organising import changes, dialogs
 from web.console.responses import go_to, part, settled
 
 _PICK = re.compile(r"([0-9]{1,18})(?::([0-9]{1,9}))?")
 
+# Each action's dialog, if it asks anything first, and its change.
+ACTIONS: dict[str, tuple[Callable[[Visit, list[Ticket]], dialogs.Dialog] | None, Callable[[Visit], bulk.Change]]] = {
+    "status": (dialogs.status, changes.status),
+    "priority": (dialogs.priority, changes.priority),
+    "assign": (dialogs.assign, changes.assign),
+    "team": (dialogs.team, changes.team),
+    "tag": (dialogs.tag, changes.tag),
+    "untag": (dialogs.untag, changes.untag),
+    "snooze": (dialogs.snooze, changes.snooze),
+    "wake": (None, changes.wake),
+    "merge": (dialogs.merge, changes.merge),
+    "block": (dialogs.block, changes.block),
+    "reply": (dialogs.reply, changes.reply),
+}
+DIALOGS = {name: dialog for name, (dialog, _change) in ACTIONS.items() if dialog}
+
 
 @console_view("GET", Can.WORK_TICKETS)
 def ask(visit: Visit) -> HttpResponse:
-    action = text.choice(visit.request.GET.get("action"), "action", dialogs.BY_NAME)
+    action = text.choice(visit.request.GET.get("action"), "action", DIALOGS)
     tickets = _tickets(_picks(visit.request.GET))
-    template, context = dialogs.BY_NAME[action](visit, tickets)
+    template, context = DIALOGS[action](visit, tickets)
     chosen = {"action": action, "tickets": tickets, "picks": visit.request.GET["tickets"]}
     only = "#candidates" if action == "merge" and "q" in visit.request.GET else ""
     return part(visit, f"organising/{template}.html{only}", context | chosen)
 
 
-@never_cache
-@require_POST
+@answering("POST")
 def act(request: HttpRequest, slug: str) -> HttpResponse:
     """Not a `console_view`, since each ticket has a transaction of its own."""
-    try:
-        with entered(request, slug, Can.WORK_TICKETS) as visit:
-            picks = _picks(request.POST)
-            change = changes.BY_NAME[text.choice(visit.typed("action"), "action", changes.BY_NAME)](visit)
-        with tenancy.scope(visit.workspace.id):
-            report = bulk.each(picks, change, by=visit.actor)
-            if report.refused:
-                return _refusals(visit, report)
-    except Refused as refusal:
-        return refuse(request, refusal)
+    with entered(request, slug, Can.WORK_TICKETS) as visit:
+        picks = _picks(request.POST)
+        _dialog, read_change = ACTIONS[text.choice(visit.typed("action"), "action", ACTIONS)]
+        change = read_change(visit)
+    with tenancy.scope(visit.workspace.id):
+        report = bulk.each(picks, change, by=visit.actor)
+        if report.refused:
+            return _refusals(visit, report)
     count = len(report.done)
     saying = ngettext("Done for %(count)s ticket.", "Done for %(count)s tickets.", count) % {"count": count}
     kept = visit.url("ticket", int(visit.typed("into"))) if visit.typed("action") == "merge" else ""

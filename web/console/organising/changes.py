@@ -29,40 +29,40 @@ def _guarded(visit: Visit, write: Callable[[Ticket], object], *kinds: Kind, want
     return change
 
 
-def _status(visit: Visit) -> Change:
-    status, by = text.choice(visit.typed("value"), "value", Status.values), visit.actor
+def status(visit: Visit) -> Change:
+    wanted, by = text.choice(visit.typed("value"), "value", Status.values), visit.actor
     kinds = (Kind.STATUS, Kind.MESSAGE)
-    return _guarded(visit, lambda ticket: services.set_status(ticket.id, status, by=by), *kinds, wanted=status)
+    return _guarded(visit, lambda ticket: services.set_status(ticket.id, wanted, by=by), *kinds, wanted=wanted)
 
 
-def _priority(visit: Visit) -> Change:
+def priority(visit: Visit) -> Change:
     level, by = text.choice(visit.typed("value"), "value", Priority.values), visit.actor
     return _guarded(visit, lambda ticket: services.set_priority(ticket.id, level, by=by), Kind.PRIORITY, wanted=level)
 
 
-def _assign(visit: Visit) -> Change:
+def assign(visit: Visit) -> Change:
     chosen, by = visit.typed("value"), visit.actor
     member = members.get(parse_id(chosen, "value")) if chosen else None
     return _guarded(visit, lambda ticket: services.assign(ticket.id, to=member, by=by), Kind.ASSIGNED, wanted=chosen)
 
 
-def _team(visit: Visit) -> Change:
+def team(visit: Visit) -> Change:
     chosen, by = visit.typed("value"), visit.actor
-    team = teams.get(parse_id(chosen, "value")) if chosen else None
-    return _guarded(visit, lambda ticket: services.set_team(ticket.id, to=team, by=by), Kind.TEAM, wanted=chosen)
+    given = teams.get(parse_id(chosen, "value")) if chosen else None
+    return _guarded(visit, lambda ticket: services.set_team(ticket.id, to=given, by=by), Kind.TEAM, wanted=chosen)
 
 
-def _tag(visit: Visit) -> Change:
+def tag(visit: Visit) -> Change:
     name = tags.checked_name(visit.typed("value"))
     return lambda ticket, head: services.add_tag(ticket.id, name, by=visit.actor)
 
 
-def _untag(visit: Visit) -> Change:
+def untag(visit: Visit) -> Change:
     tag_id = parse_id(visit.typed("value"), "value")
     return lambda ticket, head: services.remove_tag(ticket.id, tag_id, by=visit.actor)
 
 
-def _snooze(visit: Visit) -> Change:
+def snooze(visit: Visit) -> Change:
     try:
         until = snoozing.checked_time(datetime.fromisoformat(visit.typed("value")))
     except ValueError:
@@ -70,11 +70,11 @@ def _snooze(visit: Visit) -> Change:
     return _guarded(visit, lambda ticket: services.snooze(ticket.id, until, by=visit.actor), Kind.SNOOZE, Kind.MESSAGE)
 
 
-def _wake(visit: Visit) -> Change:
+def wake(visit: Visit) -> Change:
     return _guarded(visit, lambda ticket: services.wake(ticket.id, by=visit.actor), Kind.SNOOZE)
 
 
-def _merge(visit: Visit) -> Change:
+def merge(visit: Visit) -> Change:
     try:
         kept = queries.by_number(int(visit.typed("into")))
     except (ValueError, NotFound):
@@ -82,15 +82,15 @@ def _merge(visit: Visit) -> Change:
     return lambda ticket, head: ticket == kept or services.merge(ticket.id, into=kept.id, by=visit.actor)
 
 
-def _block(visit: Visit) -> Change:
+def block(visit: Visit) -> Change:
     return lambda ticket, head: blocking.block(ticket.contact_id, by=visit.actor)
 
 
-def _reply(visit: Visit) -> Change:
+def reply(visit: Visit) -> Change:
     body, by = variables.check(basics.checked_body(visit.typed("text"))), visit.actor
     form_id = parse_id(visit.typed("client_id"), "client_id")
     macro_id = parse_id(visit.typed("macro"), "macro") if visit.typed("macro") else None
-    status = visit.typed("status") and text.choice(visit.typed("status"), "status", Status.values)
+    then = visit.typed("status") and text.choice(visit.typed("status"), "status", Status.values)
 
     def write(ticket: Ticket) -> None:
         # The same words from the same form are a repeat, and other words a new message.
@@ -100,22 +100,7 @@ def _reply(visit: Visit) -> Change:
         services.reply(ticket.id, variables.fill(body, ticket, by=by), client_id=client_id, by=by)
         if macro_id:
             applying.apply(macro_id, ticket.id, by=by)
-        if status:
-            services.set_status(ticket.id, status, by=by)
+        if then:
+            services.set_status(ticket.id, then, by=by)
 
     return _guarded(visit, write, Kind.MESSAGE, Kind.STATUS)
-
-
-BY_NAME: dict[str, Callable[[Visit], Change]] = {
-    "status": _status,
-    "priority": _priority,
-    "assign": _assign,
-    "team": _team,
-    "tag": _tag,
-    "untag": _untag,
-    "snooze": _snooze,
-    "wake": _wake,
-    "merge": _merge,
-    "block": _block,
-    "reply": _reply,
-}

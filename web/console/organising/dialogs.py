@@ -1,6 +1,6 @@
 """What each bulk action asks before it is made: a template under console/organising/, and what that shows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Q
@@ -25,39 +25,39 @@ def _picker(title: str, options: Iterable[tuple[Any, Any]], present: Iterable[An
     return "picker", {"title": title, "options": options, "shared": values.pop() if len(values) == 1 else None, **more}
 
 
-def _status(visit: Visit, tickets: list[Ticket]) -> Dialog:
+def status(visit: Visit, tickets: list[Ticket]) -> Dialog:
     return _picker(_("Set the status"), Status.choices, (ticket.status for ticket in tickets))
 
 
-def _priority(visit: Visit, tickets: list[Ticket]) -> Dialog:
+def priority(visit: Visit, tickets: list[Ticket]) -> Dialog:
     return _picker(_("Set the priority"), Priority.choices[::-1], (ticket.priority for ticket in tickets))
 
 
-def _assign(visit: Visit, tickets: list[Ticket]) -> Dialog:
+def assign(visit: Visit, tickets: list[Ticket]) -> Dialog:
     own_first = sorted(members.assignable(), key=lambda member: member != visit.member)
     options = [*((member.id, member) for member in own_first), ("", _("Unassigned"))]
     return _picker(_("Assign to"), options, (ticket.assignee_id for ticket in tickets))
 
 
-def _team(visit: Visit, tickets: list[Ticket]) -> Dialog:
+def team(visit: Visit, tickets: list[Ticket]) -> Dialog:
     options = [*Team.objects.values_list("id", "name"), ("", _("No team"))]
     return _picker(_("Give to a team"), options, (ticket.team_id for ticket in tickets))
 
 
-def _tag(visit: Visit, tickets: list[Ticket]) -> Dialog:
-    return _picker(_("Add a tag"), [(tag.name, tag) for tag in Tag.objects.all()], can_create=True)
+def tag(visit: Visit, tickets: list[Ticket]) -> Dialog:
+    return _picker(_("Add a tag"), [(each.name, each) for each in Tag.objects.all()], can_create=True)
 
 
-def _untag(visit: Visit, tickets: list[Ticket]) -> Dialog:
+def untag(visit: Visit, tickets: list[Ticket]) -> Dialog:
     theirs = Tag.objects.filter(taggings__ticket__in=tickets).distinct()
-    return _picker(_("Remove a tag"), [(tag.id, tag) for tag in theirs])
+    return _picker(_("Remove a tag"), [(each.id, each) for each in theirs])
 
 
-def _snooze(visit: Visit, tickets: list[Ticket]) -> Dialog:
+def snooze(visit: Visit, tickets: list[Ticket]) -> Dialog:
     return "snooze", {"title": _("Snooze until"), "is_any_snoozed": any(ticket.snoozed_until for ticket in tickets)}
 
 
-def _merge(visit: Visit, tickets: list[Ticket]) -> Dialog:
+def merge(visit: Visit, tickets: list[Ticket]) -> Dialog:
     """The ticket to keep is one of those chosen, another of their customers', or any that a search finds."""
     unclosed = Ticket.objects.exclude(status=Status.CLOSED).select_related("contact", "filed_from")
     others = unclosed.exclude(pk__in=[ticket.id for ticket in tickets])
@@ -76,23 +76,9 @@ def _merge(visit: Visit, tickets: list[Ticket]) -> Dialog:
     return "merge", {"title": _("Merge into"), "candidates": judged, "search": search}
 
 
-def _block(visit: Visit, tickets: list[Ticket]) -> Dialog:
+def block(visit: Visit, tickets: list[Ticket]) -> Dialog:
     return "block", {"title": _("Block as spam"), "contacts": list(dict.fromkeys(each.contact for each in tickets))}
 
 
-def _reply(visit: Visit, tickets: list[Ticket]) -> Dialog:
+def reply(visit: Visit, tickets: list[Ticket]) -> Dialog:
     return "reply", {"title": _("Reply to each"), "macros": library.usable(visit.actor), "client_id": new_id()}
-
-
-BY_NAME: dict[str, Callable[[Visit, list[Ticket]], Dialog]] = {
-    "status": _status,
-    "priority": _priority,
-    "assign": _assign,
-    "team": _team,
-    "tag": _tag,
-    "untag": _untag,
-    "snooze": _snooze,
-    "merge": _merge,
-    "block": _block,
-    "reply": _reply,
-}

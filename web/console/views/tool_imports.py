@@ -11,9 +11,8 @@ from agents.tools import openapi
 from agents.tools.openapi.files import MOST_BYTES
 from web.body_limit import takes_file
 from web.console import typed
-from web.console.access import Visit, console_view, waiting_view
+from web.console.access import Visit, console_view, storing_view, waiting_view
 from web.console.responses import go_to, page, part
-from web.console.storing import storing_view
 from web.console.tools import fields
 
 

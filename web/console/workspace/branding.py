@@ -11,9 +11,8 @@ from accounts.actors import Can
 from agents.llm import choices
 from web.branding import brands, colours
 from web.branding.models import Position
-from web.console.access import Visit, console_view
+from web.console.access import Visit, console_view, storing_view
 from web.console.responses import go_to, page
-from web.console.storing import storing_view
 
 
 @console_view("GET", Can.CHANGE_SETTINGS)
