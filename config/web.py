@@ -10,6 +10,7 @@ from django.conf import settings
 
 from config import stopping
 from config.asgi import application
+from config.sockets import MOST_FRAME_BYTES, Protocol
 
 
 class _Server(uvicorn.Server):
@@ -36,8 +37,8 @@ def server(notice: int = 0) -> uvicorn.Server:
             server_header=False,
             proxy_headers=bool(settings.TRUSTED_PROXIES),
             forwarded_allow_ips=settings.TRUSTED_PROXIES,
-            # Well above the message limit, so that an oversized message gets an error and not a dropped line.
-            ws_max_size=16 * 1024 * 1024,
+            ws=Protocol,
+            ws_max_size=MOST_FRAME_BYTES,
             ws_per_message_deflate=False,
             timeout_lame_duck=notice,
             timeout_graceful_shutdown=max(1, math.ceil(settings.DRAIN_SECONDS)),

@@ -20,8 +20,7 @@ def parsed(text: str | None) -> Frame:
     if text is None:
         raise Refused("Frames must be JSON text, not binary.", code="bad_frame")
     if len(text) > _MOST_FRAME_CHARACTERS:
-        most = f"{settings.CHAT_MESSAGE_CHARACTERS:,}"
-        raise Refused(f"The frame is too long. The limit for a message is {most} characters.", code="too_long")
+        raise too_long()
     try:
         frame = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -29,6 +28,15 @@ def parsed(text: str | None) -> Frame:
     if not isinstance(frame, dict):
         raise Refused("A frame must be a JSON object.", code="bad_frame")
     return frame
+
+
+def too_long() -> Refused:
+    most = f"{settings.CHAT_MESSAGE_CHARACTERS:,}"
+    return Refused(f"The frame is too long. The limit for a message is {most} characters.", code="too_long")
+
+
+def unreadable(cause: str) -> Refused:
+    return Refused(f"The frame cannot be read: {cause}.", code="bad_frame")
 
 
 def error(refusal: Refused, about: Frame) -> Frame:

@@ -2,6 +2,8 @@ import json
 import uuid
 
 import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.frames import Frame, Opcode
 
 from tests.support.chat import new_token
 from tickets import live, removal, services
@@ -160,6 +162,29 @@ def test_a_bad_frame_gets_its_cause_and_the_connection_still_works(other_desk, c
 
     assert (error["code"], cause in error["detail"]) == (code, True)
     assert [message.text for message in other_desk.rows(Message, author="contact")] == ["😀" * 16_000]
+
+
+@pytest.mark.parametrize(
+    ("sent", "code", "cause", "closing"),
+    [
+        (Frame(Opcode.TEXT, b"a" * 20 * 2**20), "too_long", "16,000", 1009),
+        (Frame(Opcode.TEXT, b"\xff"), "bad_frame", "UTF-8", 1007),
+        (Frame(Opcode.CONT, b"{}"), "bad_frame", "continuation", 1002),
+    ],
+    ids=["huge", "not text", "out of turn"],
+)
+def test_a_frame_that_ends_the_socket_gets_its_cause(other_desk, chat, no_errors_logged, sent, code, cause, closing):
+    # The client's own reader would hang up while the rest is still being written.
+    with chat.socket.protocol_mutex:
+        chat.socket.socket.sendall(sent.serialize(mask=True))
+    error = chat.wait_for("error")
+    with pytest.raises(ConnectionClosed) as closed:
+        chat.wait_for("pong")
+    other_desk.connect(chat.token).send("Hello")
+    no_errors_logged[:] = [logged for logged in no_errors_logged if not logged.startswith("Invalid UTF-8")]
+
+    assert (error["code"], cause in error["detail"], closed.value.rcvd.code) == (code, True, closing)
+    assert [message.text for message in other_desk.rows(Message, author="contact")] == ["Hello"]
 
 
 def test_a_bad_hello_can_be_followed_by_a_good_one(other_desk, chat):
