@@ -6,7 +6,6 @@ from functools import partial
 from itertools import islice
 from typing import IO
 
-import chardet
 import webencodings
 
 from accounts import charsets
@@ -45,8 +44,7 @@ def rows_of(file: IO[bytes], kind: str, encoding: str = "") -> tuple[bool, Itera
 def _require_western(file: IO[bytes]) -> None:
     """Any bytes pass for Windows-1252. The detector errs on short files, so it asks and never decides."""
     sample = b"".join(line[:10_000] for line in islice(_not_ascii(file), _LINES_JUDGED))
-    # Unlike the detector in `charsets`, this one knows the Mac's encoding and tells Latin code pages apart.
-    likely = chardet.detect(sample, include_encodings=_BY_CODEC, compat_names=False)["encoding"] or "cp1252"
+    likely = charsets.likeliest(sample, among=_BY_CODEC)
     if sample.decode(likely, "replace") != sample.decode(_WESTERN, "replace"):
         question = phrase(
             "Which encoding is the file in? It is not Unicode, and may be %(name)s. "

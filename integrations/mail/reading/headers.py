@@ -8,12 +8,15 @@ from email.header import decode_header
 from email.message import Message
 from email.utils import parsedate_to_datetime
 from functools import cached_property
+from typing import cast
 
+from accounts import charsets
 from integrations.mail.reading import limits
 from integrations.mail.reading.text import decoded
 
 _BRACKETED = re.compile(r"<([^<>]{1,900})>")
 _DIRECTION = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_BYTES_JUDGED = 2000
 
 
 class Headers:
@@ -71,7 +74,18 @@ class Headers:
         return None
 
     def _text(self, value: str) -> str:
-        return " ".join(decoded(value.encode("ascii", "surrogateescape"), self.charset).split())
+        label = self.charset or ("" if value.isascii() else self._likeliest_charset)
+        return " ".join(decoded(value.encode("ascii", "surrogateescape"), label).split())
+
+    @cached_property
+    def _likeliest_charset(self) -> str:
+        """A name or a subject is too short to tell by, so the fields are judged together with the text."""
+        fields = "\n".join(value for value in self._message.values() if not value.isascii())
+        texts = (
+            part.get_payload(decode=True) for part in self._message.walk() if part.get_content_maintype() == "text"
+        )
+        start = cast(bytes, next(texts, None) or b"")[:_BYTES_JUDGED]
+        return charsets.likeliest(fields[:_BYTES_JUDGED].encode("ascii", "surrogateescape") + b"\n" + start)
 
 
 def readable(value: str) -> str:

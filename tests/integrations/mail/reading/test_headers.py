@@ -16,7 +16,10 @@ RUSSIAN = "Здравствуйте, мой заказ до сих пор не �
         (RUSSIAN, "cp1251", "windows-1251"),
         (RUSSIAN, "koi8_r", ""),
         ("Где мой заказ?", "cp1251", ""),
-        ("It’s £5, perché è così", "cp1252", ""),
+        ("It’s £5 more than you said", "cp1252", ""),
+        ("Gdzie jest moje zamówienie? Proszę o odpowiedź.", "cp1250", ""),
+        ("Dobrý den, kdy přijde moje zboží?", "iso8859_2", ""),
+        ("Siparişim hâlâ gelmedi, yardımcı olur musunuz?", "cp1254", ""),
         ("注文①が届きません", "cp932", "Shift_JIS"),
         ("注文が届きません", "iso2022_jp", "ISO-2022-JP"),
         ("订单還没到", "gbk", "GB2312"),
@@ -35,6 +38,14 @@ RUSSIAN = "Здравствуйте, мой заказ до сих пор не �
 def test_text_and_raw_headers_are_read_whatever_their_label(words, codec, label):
     read = letter(words.encode(codec), Subject=words.encode(codec), Content_Type=f"text/plain; charset={label}")
     assert (read.text, read.subject) == (words, words)
+
+
+@pytest.mark.parametrize(
+    ("subject", "text", "codec"),
+    [("España", "¿Cuándo llegará el pedido que hice ayer?", "cp1252"), ("Łódź", "Proszę o zwrot pieniędzy.", "cp1250")],
+)
+def test_a_short_unlabelled_subject_is_judged_with_the_text(subject, text, codec):
+    assert letter(text.encode(codec), Subject=subject.encode(codec), Content_Type="text/plain").subject == subject
 
 
 @pytest.mark.parametrize(
