@@ -11,6 +11,7 @@ The peer holds the same tickets and messages on the same PostgreSQL. About one t
 - Search: ours reads all messages and marks the matches. It reads the first message, again in two requests.
 - A ticket: four messages. Our whole page has the list beside it too.
 - "In the console" is a click in our open inbox, which fetches only that part. The peer always loads a page.
+- We keep the rows of the list that we wrote lately. "At first sight", and in each search, none is kept.
 - Create: by token, for a new address. The peer words its mail but sends none; we index the ticket for search.
 """
 
@@ -56,7 +57,7 @@ def main() -> None:
             if re.search(options.only, request.name):
                 calls = {side: partial(request.ours, desk) for side, desk in desks.items()}
                 calls |= {_PEER: partial(request.theirs, peer)} if peer and request.theirs else {}
-                seconds, rows = _timed(calls, options.repeats)
+                seconds, rows = _timed(calls, options.repeats, desks if request.is_first_sight else {})
                 table.add_row(request.name, f"{rows or ''}", *_cells(seconds))
                 large[request.name] = seconds.get(_LARGE)
     reports = [seconds for name, seconds in large.items() if name.startswith(desk_requests.REPORT)]
@@ -65,11 +66,15 @@ def main() -> None:
     Console(width=130).print(table)
 
 
-def _timed(calls: dict[str, Callable[[int], httpx2.Response]], repeats: int) -> tuple[dict[str, float], int]:
+def _timed(
+    calls: dict[str, Callable[[int], httpx2.Response]], repeats: int, forgetful: dict[str, desk_install.Desk]
+) -> tuple[dict[str, float], int]:
     """Each side's median, and how many rows we usually showed. The first two turns warm up."""
     seconds, rows = {side: [] for side in calls}, []
     for turn in range(repeats + 2):
         for side, call in calls.items():
+            if side in forgetful:
+                forgetful[side].forget_rows()
             started = time.perf_counter()
             response = call(turn).raise_for_status()
             seconds[side].append(time.perf_counter() - started)

@@ -1,11 +1,13 @@
 """A running install that holds a made-up desk, with a member signed in."""
 
 import contextlib
+import itertools
 import os
 import re
 import shutil
 import subprocess
 import sys
+import zoneinfo
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +21,8 @@ from config.environment import ROOT
 from tests.support.install import Install
 
 SLUG = "large"
+
+_zones = itertools.cycle(sorted(zoneinfo.available_timezones()))
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,13 @@ class Desk:
     def part(self, path: str, **query: str) -> httpx2.Response:
         """As the open console asks for it."""
         return self.http.get(f"/console/{SLUG}/{path}", params=query, headers={"HX-Request": "true"})
+
+    def forget_rows(self) -> None:
+        """The server keeps rows for each time zone, so the member moves to another."""
+        if "csrftoken" not in self.http.cookies:
+            self.page("")
+        moved = {"time_zone": next(_zones), "csrfmiddlewaretoken": self.http.cookies["csrftoken"]}
+        self.http.post("/accounts/browser/", data=moved).raise_for_status()
 
     def api(self, method: str, path: str = "", **options: object) -> httpx2.Response:
         headers = {"Authorization": f"Bearer {self.key}"}

@@ -1,9 +1,9 @@
-"""What is asked of a desk. Each turn asks for something else of the same kind, so that no cache can answer."""
+"""What is asked of a desk. Each turn asks for something else of the same kind, where there is anything else."""
 
 import itertools
 import random
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
@@ -40,20 +40,20 @@ class Request:
     name: str
     ours: Callable[[Desk, int], httpx2.Response]
     theirs: Callable[[Helpdesk, int], httpx2.Response] | None = None
+    # Whether the server must write each row of the list anew, as for the first member to see it.
+    is_first_sight: bool = False
 
 
 def compared(tickets: int) -> Iterator[Request]:
     """`tickets` is how many the peer has."""
-    yield Request(LIST, lambda desk, turn: desk.page(""), lambda peer, turn: peer.tickets())
+    whole_list = Request(LIST, lambda desk, turn: desk.page(""), lambda peer, turn: peer.tickets())
+    yield from (whole_list, _at_first_sight(whole_list))
     yield Request("open tickets, in the console", lambda desk, turn: desk.part("list/"), lambda peer, _: peer.tickets())
     for name, words in _COMPARED_SEARCHES.items():
-        yield Request(f"search: {name}", partial(_search, words), lambda peer, turn, w=words: peer.tickets(q=w(turn)))
-    for name, how in {"a ticket, whole page": Desk.page, "a ticket, in the console": Desk.part}.items():
-        yield Request(
-            name,
-            lambda desk, turn, name=name, how=how: how(desk, f"tickets/{_number(desk.tickets, name, turn)}/"),
-            lambda peer, turn, name=name: peer.ticket(_number(tickets, name, turn)),
-        )
+        yield _search(name, words, lambda peer, turn, words=words: peer.tickets(q=words(turn)))
+    yield _ticket("a ticket, whole page", Desk.page, tickets)
+    yield _at_first_sight(_ticket("a ticket, whole page", Desk.page, tickets, seed="other"))
+    yield _ticket("a ticket, in the console", Desk.part, tickets)
     yield Request(
         "REST: create a ticket",
         lambda desk, turn: desk.api(
@@ -68,7 +68,7 @@ def others() -> Iterator[Request]:
         yield Request(f"list: {view}", lambda desk, turn, view=view: desk.part("list/", view=view))
     yield Request("counts", lambda desk, turn: desk.part("counts/"))
     for name, words in _OTHER_SEARCHES.items():
-        yield Request(f"search: {name}", partial(_search, words))
+        yield _search(name, words)
     yield Request("contacts, whole page", lambda desk, turn: desk.page("contacts/"))
     yield Request("contacts: a name", lambda desk, turn: desk.part("contacts/", q=NAMES[10 * turn]))
     yield Request("contacts: a word that all have", lambda desk, turn: desk.part("contacts/", q="example"))
@@ -84,12 +84,25 @@ def others() -> Iterator[Request]:
         yield Request(f"REST: search {name}", lambda desk, turn, w=words: desk.api("GET", params={"q": w(turn)}))
 
 
-def _number(tickets: int, name: str, turn: int) -> int:
-    return random.Random(f"{name}{turn}").randint(1, tickets)
+def _at_first_sight(request: Request) -> Request:
+    return replace(request, name=f"{request.name}, at first sight", is_first_sight=True)
 
 
-def _search(words: Callable[[int], str], desk: Desk, turn: int) -> httpx2.Response:
-    return desk.part("list/", q=words(turn))
+def _ticket(name: str, how: Callable[[Desk, str], httpx2.Response], peers_tickets: int, seed: str = "") -> Request:
+    def number(tickets: int, turn: int) -> int:
+        return random.Random(f"{name}{seed}{turn}").randint(1, tickets)
+
+    return Request(
+        name,
+        lambda desk, turn: how(desk, f"tickets/{number(desk.tickets, turn)}/"),
+        lambda peer, turn: peer.ticket(number(peers_tickets, turn)),
+    )
+
+
+def _search(
+    name: str, words: Callable[[int], str], theirs: Callable[[Helpdesk, int], httpx2.Response] | None = None
+) -> Request:
+    return Request(f"search: {name}", lambda desk, turn: desk.part("list/", q=words(turn)), theirs, is_first_sight=True)
 
 
 def _of_a_year(report: str, desk: Desk, turn: int, **query: str) -> httpx2.Response:

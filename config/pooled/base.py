@@ -3,10 +3,13 @@
 import select
 import time
 from collections import deque
+from datetime import UTC, datetime
 from typing import Any
 
 from django.db.backends.postgresql import base
 from psycopg import OperationalError, pq
+from psycopg.abc import Buffer
+from psycopg.adapt import Loader
 
 # A connection that has been idle for longer may have been dropped on the way, with no word from the server.
 _SECONDS_TRUSTED = 5
@@ -18,7 +21,21 @@ class _LatestFirst(deque[Any]):
     append = deque.appendleft
 
 
+class _Moments(Loader):
+    """Django's own parses in Python. It leaves ours in place, since ours names the connection's zone."""
+
+    timezone = UTC
+
+    def load(self, data: Buffer) -> datetime:
+        return datetime.fromisoformat(str(data, "ascii"))
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    def get_connection_params(self) -> dict[str, Any]:
+        parameters = super().get_connection_params()
+        parameters["context"].register_loader("timestamptz", _Moments)
+        return parameters
+
     @property
     def pool(self) -> Any:
         pool: Any = super().pool

@@ -1,7 +1,7 @@
 """Compiled queries lean on Django's private names, so each form is compared with the stock queryset."""
 
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.db import connection, transaction
@@ -106,3 +106,13 @@ def test_each_workspace_keeps_a_plan_of_its_own(desk, other_desk, settings, is_o
                 [f'%"number" = $1 /* {tenancy.current()} */'],
             )
             assert cursor.rowcount == is_on
+
+
+@pytest.mark.parametrize("zone", ["UTC", "Asia/Kolkata", "America/Lima"])
+def test_moments_come_back_exactly_whatever_the_sessions_zone(desk, zone):
+    moments = [datetime(year, 2, 3, 4, 5, 6, part, UTC) for year in (2, 1871, 9000) for part in (0, 1, 120_000)]
+    with tenancy.enter(desk.workspace.id), connection.cursor() as cursor:
+        cursor.execute("SELECT set_config('TimeZone', %s, true)", [zone])
+        cursor.execute("SELECT unnest(%s::timestamptz[])", [moments])
+
+        assert [moment for (moment,) in cursor.fetchall()] == moments

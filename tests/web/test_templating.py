@@ -91,7 +91,7 @@ def test_it_writes_what_django_writes_for_each_language_and_value(tmp_path, sour
 
 
 def test_the_products_templates_are_loaded_so():
-    assert engines["django"].get_template("console/rows.html").template.nodelist.get_nodes_by_type(nodes.Value)
+    assert engines["django"].get_template("console/row.html").template.nodelist.get_nodes_by_type(nodes.Value)
 
 
 def test_what_is_written_only_once_holds_nothing_of_the_page_that_came_first(tmp_path):

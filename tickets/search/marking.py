@@ -17,24 +17,29 @@ class Piece(NamedTuple):
     is_match: bool = False
 
 
-def marked(text: str, words: list[Word]) -> list[Piece]:
+Pieces = tuple[Piece, ...]
+
+_CUT = (Piece("…"),)
+
+
+def marked(text: str, words: list[Word]) -> Pieces:
     """The whole text."""
     if spans := _spans(text, words):
         return _pieces(text, spans, 0, len(text))
-    return [Piece(text)] if text else []
+    return (Piece(text),) if text else ()
 
 
-def marked_phone(phone: str, words: list[Word]) -> list[Piece]:
+def marked_phone(phone: str, words: list[Word]) -> Pieces:
     asked = (term.text[1:] for word in words for term in word if term.text[0] == "+")
     is_asked_for = any(digits in terms.digits_of(phone) for digits in asked)
-    return [Piece(phone, True)] if is_asked_for else marked(phone, words)
+    return (Piece(phone, True),) if is_asked_for else marked(phone, words)
 
 
-def snippet(text: str, words: list[Word]) -> list[Piece]:
+def snippet(text: str, words: list[Word]) -> Pieces:
     """One line, from a little before the place where most of the words are close together."""
     text = " ".join(text.split())
     if not (spans := _spans(text, words)):
-        return []
+        return ()
 
     def words_near(index: int) -> int:
         reach = spans[index][0] + _SNIPPET // 4
@@ -46,10 +51,10 @@ def snippet(text: str, words: list[Word]) -> list[Piece]:
     if start and (space := text.find(" ", start - 1, first)) >= 0:
         start = space + 1
     end = min(len(text), start + _SNIPPET)
-    return [Piece("…")] * (start > 0) + _pieces(text, spans, start, end) + [Piece("…")] * (end < len(text))
+    return _CUT * (start > 0) + _pieces(text, spans, start, end) + _CUT * (end < len(text))
 
 
-def has_match(pieces: list[Piece]) -> bool:
+def has_match(pieces: Pieces) -> bool:
     return any(piece.is_match for piece in pieces)
 
 
@@ -78,7 +83,7 @@ def _places(term: Term, text: str) -> Iterator[int]:
             yield start
 
 
-def _pieces(text: str, spans: list[tuple[int, int, int]], start: int, end: int) -> list[Piece]:
+def _pieces(text: str, spans: list[tuple[int, int, int]], start: int, end: int) -> Pieces:
     joined: list[list[int]] = []
     for first, last, _word in spans:
         first, last = max(first, start), min(last, end)
@@ -92,4 +97,4 @@ def _pieces(text: str, spans: list[tuple[int, int, int]], start: int, end: int) 
     for first, last in joined:
         pieces += [Piece(text[start:first]), Piece(text[first:last], True)]
         start = last
-    return [piece for piece in [*pieces, Piece(text[start:end])] if piece.text]
+    return tuple(piece for piece in [*pieces, Piece(text[start:end])] if piece.text)

@@ -9,7 +9,7 @@ from accounts import planning
 from tickets.models import Ticket
 from tickets.search import marking, shelves
 from tickets.search.indexing import STRETCH
-from tickets.search.marking import Piece
+from tickets.search.marking import Pieces
 from tickets.search.models import TicketEntry
 from tickets.search.terms import Word
 
@@ -28,11 +28,11 @@ _BEST_STRETCHES = f"""
 
 @dataclass(frozen=True)
 class Found:
-    name: list[Piece]
-    subject: list[Piece]
+    name: Pieces
+    subject: Pieces
     # The contact's address, phone or account, if that matches and is not their name.
-    detail: list[Piece]
-    snippet: list[Piece]
+    detail: Pieces
+    snippet: Pieces
     is_note: bool
 
 
@@ -49,9 +49,9 @@ def describe(tickets: list[Ticket], words: list[Word]) -> None:
         vars(ticket)["found"] = Found(
             name=marking.marked(str(contact), words),
             subject=marking.marked(ticket.subject, words),
-            detail=next(filter(marking.has_match, details), []),
+            detail=next(filter(marking.has_match, details), ()),
             # A chat's subject is its first message.
-            snippet=[] if stretch.strip() == ticket.subject else marking.snippet(stretch, words),
+            snippet=() if stretch.strip() == ticket.subject else marking.snippet(stretch, words),
             is_note=is_note,
         )
 

@@ -38,8 +38,12 @@ vars(icon)["is_fixed"] = vars(fixed)["is_fixed"] = True
 @register.simple_tag(name="moment", takes_context=True)
 def readers_moment(context: template.Context, when: datetime, style: str = "long") -> SafeString:
     """In the zone on the reader's profile, until the page's script rewrites it in the browser's."""
+    return moment(when, style, readers_zone(context))
+
+
+def readers_zone(context: template.Context) -> tzinfo:
     reader = getattr(getattr(context, "request", None), "reader", None)
-    return moment(when, style, reader["zone"] if reader else UTC)
+    return reader["zone"] if reader else context.get("readers_zone") or UTC
 
 
 def moment(when: datetime, style: str = "long", zone: tzinfo = UTC) -> SafeString:

@@ -5,7 +5,7 @@ from html import escape
 from django import template
 from django.utils.safestring import SafeString
 
-from tickets.search.marking import Piece
+from tickets.search.marking import Pieces
 from web.console import wording
 from web.console.contacts import sidebar
 
@@ -15,7 +15,7 @@ register.filter("contact_name", wording.contact_name)
 
 
 @register.filter
-def marked(pieces: list[Piece]) -> SafeString:
+def marked(pieces: Pieces) -> SafeString:
     return SafeString(
         "".join(f"<mark>{escape(text)}</mark>" if is_match else escape(text) for text, is_match in pieces)
     )

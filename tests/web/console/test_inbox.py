@@ -45,6 +45,19 @@ def test_each_view_holds_its_own_tickets_newest_first(desk, ask_refund, teammate
     assert [teammate.get(f"tickets/{number}/").context["here"] for number in (4, 5)] == ["snoozed", "agent"]
 
 
+def test_a_row_that_was_written_for_one_reader_is_not_given_to_another_or_after_a_change(desk, teammate, owner):
+    ticket = desk.open_ticket()
+    assert f'href="{teammate.root}tickets/1/?view=team"' in teammate.fetch("list/").text
+    owner.client.post("/accounts/browser/", {"time_zone": "Asia/Tokyo"})
+    owner.client.post("/accounts/profile/", {"language": "es"})
+    theirs = owner.fetch("list/", view="all").text
+    desk.as_teammate(services.rename, ticket.id, "<b>Renamed")
+    own = teammate.fetch("list/").text
+
+    assert all(each in theirs for each in ("JST", 'title="Sin asignar"', "tickets/1/?view=all"))
+    assert all(each in own for each in ("UTC", 'title="Unassigned"', "&lt;b&gt;Renamed"))
+
+
 def test_counting_stops_at_a_limit(desk, teammate, monkeypatch):
     monkeypatch.setattr(counting, "MOST_COUNTED", 2)
     for _ in range(4):

@@ -8,15 +8,15 @@ from django.db.models import Count, Max
 from accounts.models import Contact
 from tickets.models import Ticket
 from tickets.search import marking, terms
-from tickets.search.marking import Piece
+from tickets.search.marking import Pieces
 from web.console import wording
 
 
 @dataclass
 class Row:
     contact: Contact
-    name: list[Piece]
-    details: list[list[Piece]]
+    name: Pieces
+    details: list[Pieces]
     tickets: int = 0
     last_message_at: datetime | None = None
 
@@ -29,7 +29,7 @@ def of(found: list[Contact], query: str = "") -> list[Row]:
         details = [
             marking.marked("" if contact.email == name else contact.email, words),
             marking.marked_phone(contact.phone, words),
-            account if marking.has_match(account) else [],
+            account if marking.has_match(account) else (),
         ]
         rows[contact.id] = Row(contact, marking.marked(name, words), [each for each in details if each])
     kept = dict(Contact.objects.filter(merged_into__in=list(rows)).values_list("pk", "merged_into"))
