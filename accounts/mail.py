@@ -1,7 +1,6 @@
 """A workspace's outgoing mail: queued with the change that causes it, sent by the worker, retried."""
 
 import logging
-import smtplib
 from collections.abc import Callable
 from datetime import timedelta
 from email.utils import formataddr, parseaddr
@@ -12,7 +11,7 @@ from django.core.mail import EmailMessage
 from django.db import connection
 from django.utils import timezone
 
-from accounts import background, rates, tenancy
+from accounts import background, rates, smtp_refusals, tenancy
 from accounts.models import OutgoingMail
 
 logger = logging.getLogger(__name__)
@@ -119,7 +118,5 @@ def _compose(mail: OutgoingMail, sender_name: str) -> EmailMessage:
 
 
 def _is_final(error: Exception) -> bool:
-    """A 5xx for the recipient will not change. One for our sign-in or sender may, once the operator sees it."""
-    if isinstance(error, smtplib.SMTPRecipientsRefused):
-        return all(code >= 500 for code, _ in error.recipients.values())
-    return isinstance(error, ValueError) or getattr(error, "final", False)
+    """A carrier's error says so itself."""
+    return isinstance(error, ValueError) or getattr(error, "final", False) or smtp_refusals.is_final(error)

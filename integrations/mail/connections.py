@@ -2,7 +2,6 @@
 
 import imaplib
 import ipaddress
-import re
 import smtplib
 import socket
 import ssl
@@ -12,14 +11,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 
-from accounts import outbound, outbound_sockets, text
+from accounts import outbound, outbound_sockets, smtp_refusals, text
 from accounts.phrases import phrase
 from integrations.mail.models import Security
 
 SECONDS_PER_STEP = 20
 _MOST_CAUSE = 500
-# Gmail and Microsoft 365 answer 5xx once an account has sent its fill for the day.
-_DAILY_LIMIT = re.compile(r"\b5\.4\.5\b|SubmissionQuotaExceeded")
 
 
 class Failure(OSError):
@@ -72,7 +69,7 @@ def explained(host: str) -> Iterator[None]:
     except Failure:
         raise
     except (OSError, imaplib.IMAP4.error, UnicodeError) as error:
-        raise Failure(_cause(error, host), final=_is_final(error)) from error
+        raise Failure(_cause(error, host), final=smtp_refusals.is_final(error)) from error
 
 
 def _cause(error: Exception, host: str) -> str:
@@ -101,15 +98,3 @@ def _cause(error: Exception, host: str) -> str:
 
 def said(code: int, words: bytes | str) -> str:
     return f"{code} {words.decode(errors='replace') if isinstance(words, bytes) else words}"
-
-
-def _is_final(error: Exception) -> bool:
-    """A 5xx for the recipient or the content will not change. One for our sign-in may, once an admin sees it."""
-    if _DAILY_LIMIT.search(str(error)):
-        return False
-    if isinstance(error, smtplib.SMTPSenderRefused):
-        # smtplib states the size along with the sender, so this is where a mail is found too large.
-        return error.smtp_code == 552
-    if isinstance(error, smtplib.SMTPRecipientsRefused):
-        return all(code >= 500 for code, _words in error.recipients.values())
-    return isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500

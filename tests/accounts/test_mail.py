@@ -107,6 +107,13 @@ def test_a_passing_refusal_is_tried_again_later_and_arrives_once(desk, inbox):
     assert [message["Message-ID"] for message in inbox.received] == [f"<{waiting.id}@support.example>"]
 
 
+def test_a_server_that_has_sent_its_fill_for_the_day_is_tried_again(desk, inbox):
+    inbox.refusals.append("550 5.4.5 Daily user sending limit exceeded")
+    queue(desk, inbox)
+
+    assert settled(desk, error__contains="Daily").state == "waiting"
+
+
 def test_an_unknown_recipient_is_not_tried_again(desk, inbox):
     inbox.refusals.append("550 No such user")
     queue(desk, inbox)
