@@ -19,9 +19,11 @@ _MOST_CHARACTERS = 600
 _OVERFLOW = re.compile(
     r"context.{0,12}(length|size|window|limit)|prompt (is )?too long|exceeds the maximum number of tokens", re.I
 )
-# These also come as a 429, and no wait cures them: an empty account, a request larger than a whole minute's
-# allowance, and a model that the account's plan leaves out.
-_NEVER_ALLOWED = re.compile(r"insufficient_quota|Request too large|limit: 0\b")
+# These also come as a 429, and no wait cures them: an empty account, a month's limit on spending, a request larger than
+# a whole minute's allowance, and a model that the account's plan leaves out.
+_NEVER_ALLOWED = re.compile(
+    r"insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_(reached|exceeded)|Request too large|limit: 0\b"
+)
 
 
 class RunFailed(Exception):
@@ -75,8 +77,12 @@ def _of_refusal(response: httpx2.Response, error: Exception) -> RunFailed:
     text = phrase("The model's server answered %(status)s: %(cause)s", status=status, cause=_message_in(response))
     if status in (400, 413, 422, 500) and (isinstance(error, ContextOverflowError) or _OVERFLOW.search(response.text)):
         return TooLong(text)
-    if (status in (408, 409, 429) or status >= 500) and not _NEVER_ALLOWED.search(response.text):
-        pause = _retry_after(response)
+    pause = _retry_after(response)
+    # Where OpenAI and Anthropic give their own verdict, their SDKs put it before the status.
+    verdict = response.headers.get("x-should-retry")
+    if _NEVER_ALLOWED.search(response.text) or (verdict == "false" and pause is None):
+        return RunFailed(text)
+    if verdict == "true" or status in (408, 409, 429) or status >= 500:
         return (Throttled if status in (429, 529) or pause is not None else Passing)(text, retry_after=pause)
     return RunFailed(text)
 

@@ -70,10 +70,22 @@ def test_an_answer_is_whole_only_for_a_reason_that_says_so(ending):
         (429, "Rate limit reached for gpt-4o on tokens per min (TPM): Limit 30000, Used 29000", errors.Throttled),
         (429, "Request too large for gpt-4o on tokens per min (TPM): Limit 30000, Requested 30601", errors.RunFailed),
         (429, "Quota exceeded for metric: generate_content_free_tier_requests, limit: 0", errors.RunFailed),
+        (429, {"details": {"error_code": "enforced_spend_limit_reached"}}, errors.RunFailed),
+        (429, {"code": "project_spend_limit_exceeded"}, errors.RunFailed),
+        (429, {"code": "credit_balance_exhausted"}, errors.RunFailed),
         (400, "input length and `max_tokens` exceed context limit: 199759 + 8192 > 200000", errors.TooLong),
     ],
 )
 def test_only_a_limit_that_waiting_cures_is_waited_for(status, said, fault):
     refused = Exchange(print, refusal=httpx2.Response(status, json={"error": {"message": said}}))
+
+    assert type(errors.judged(ValueError(), refused, CHOICE)) is fault
+
+
+@pytest.mark.parametrize(
+    ("status", "verdict", "fault"), [(429, "false", errors.RunFailed), (400, "true", errors.Passing)]
+)
+def test_a_providers_own_verdict_on_retrying_outranks_its_status(status, verdict, fault):
+    refused = Exchange(print, refusal=httpx2.Response(status, headers={"x-should-retry": verdict}))
 
     assert type(errors.judged(ValueError(), refused, CHOICE)) is fault
