@@ -21,7 +21,7 @@ from agents.results import brief
 
 if TYPE_CHECKING:
     from mcp import Client
-    from mcp.types import CallToolResult
+    from mcp.types import CallToolResult, ContentBlock
 
 _SECONDS_TO_LIST = 15
 _MOST_TOOLS = 500
@@ -104,20 +104,22 @@ async def _session(url: str, headers: dict[str, str], seconds: float) -> AsyncIt
 
 async def _listed(client: "Client") -> dict[str, Listed]:
     found: dict[str, Listed] = {}
-    cursor = None
+    cursors: list[str | None] = [None]
     while len(found) < _MOST_TOOLS:
-        page = await client.list_tools(cursor=cursor)
+        page = await client.list_tools(cursor=cursors[-1])
         for tool in page.tools[:_MOST_TOOLS]:
             parameters = {"type": "object", "properties": {}} | tool.input_schema
             definition = {"description": (tool.description or tool.name)[:4000], "parameters": parameters}
             found[storable(tool.name)[:200]] = Listed(storable(tool.title or "")[:100], storable_data(definition))
-        if not (cursor := page.next_cursor):
+        # An empty cursor is a cursor. A server that means the end by it gives its first page again.
+        if page.next_cursor in cursors:
             break
+        cursors.append(page.next_cursor)
     return found
 
 
 def _content(result: "CallToolResult") -> Any:
-    text = "\n".join(block.text if block.type == "text" else f"[{block.type}, not shown]" for block in result.content)
+    text = "\n".join(map(_text_of, result.content))
     if result.is_error:
         raise calls.Broke(brief(text) or phrase("The tool reported an error."))
     # SDKs wrap a plain text as {"result": text}, and the text is often JSON.
@@ -126,6 +128,16 @@ def _content(result: "CallToolResult") -> Any:
     with suppress(ValueError, RecursionError):
         return json.loads(text)
     return text
+
+
+def _text_of(block: "ContentBlock") -> str:
+    if block.type == "text":
+        return block.text
+    if block.type == "resource_link":
+        return f"{block.title or block.name}: {block.uri}"
+    if block.type == "resource" and hasattr(block.resource, "text"):
+        return block.resource.text
+    return f"[{block.type}, not shown]"
 
 
 def _failure(error: BaseException, seconds: float, *, sent: bool) -> Failed | Unanswered:

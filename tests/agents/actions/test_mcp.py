@@ -1,15 +1,18 @@
 import asyncio
+from types import SimpleNamespace
 
 import jwt
 import pytest
 from aiohttp import web
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult, ListToolsResult
 
 from accounts import actors
 from accounts.errors import Conflict
 from agents import tasks
 from agents.models import McpServer, WorkspaceTool
+from agents.remote import mcp
 from agents.tools import mcp_servers
 from tests.support.mcp_server import serving
 
@@ -142,3 +145,30 @@ def test_a_server_that_cannot_be_listed_says_why_and_keeps_its_tools(desk, backe
     assert refresh(desk).keys() == tools.keys()
     assert told in desk.rows(McpServer)[0].error
     assert "authorization" not in backend.received[0].headers
+
+
+def test_a_results_resources_are_read_if_they_are_text():
+    blocks = [
+        {"type": "resource", "resource": {"uri": "file:///terms.txt", "text": "Returns are free."}},
+        {"type": "resource_link", "name": "Label", "uri": "https://shop.example/label"},
+        {"type": "resource", "resource": {"uri": "file:///terms.pdf", "blob": "AAAA"}},
+    ]
+
+    assert mcp._content(CallToolResult(content=blocks)).splitlines() == [
+        "Returns are free.",
+        "Label: https://shop.example/label",
+        "[resource, not shown]",
+    ]
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [{None: ("first", ""), "": ("last", None)}, {None: ("first", "2"), "2": ("last", ""), "": ("first", "2")}],
+    ids=["goes on", "means the end"],
+)
+def test_every_page_of_tools_is_read_whatever_an_empty_cursor_means(pages):
+    async def list_tools(cursor):
+        name, following = pages[cursor]
+        return ListToolsResult(tools=[{"name": name, "inputSchema": {"type": "object"}}], next_cursor=following)
+
+    assert list(asyncio.run(mcp._listed(SimpleNamespace(list_tools=list_tools)))) == ["first", "last"]
