@@ -97,7 +97,11 @@ def _renew(mailbox: Mailbox, **grant: str) -> None:
     words = {"service": mailbox.get_reading_display()}
     try:
         with outbound_requests.Session(seconds=SECONDS_PER_STEP) as session:
-            answer = session.post(url, data=form).json()
+            response = session.post(url, data=form)
+        # These carry an `error` too, but say nothing against the sign-in.
+        if response.status_code == 429 or response.status_code >= 500:
+            response.raise_for_status()
+        answer = response.json()
         if refusal := answer.get("error"):
             words["detail"] = str(answer.get("error_description") or refusal)
             raise Failure(phrase("%(service)s refused the sign-in. Sign in again. It said: %(detail)s", **words))

@@ -214,11 +214,14 @@ class Authority(LoopbackServer):
 
     def __init__(self, *servers):
         self.servers, self.asked, self.grants, self.refresh_token = servers, {}, [], None
+        self.is_down = False
 
     async def handle(self, request):
         if request.method == "GET":
             self.asked = dict(request.query)
             raise web.HTTPFound(f"{self.asked['redirect_uri']}?code=sample-code&state={self.asked['state']}")
+        if self.is_down:
+            return web.json_response({"error": "temporarily_unavailable"}, status=503)
         form = await request.post()
         self.grants.append(form["grant_type"])
         if form["client_secret"] != "sample-secret" or not self._is_good(form):

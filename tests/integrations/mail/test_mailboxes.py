@@ -145,8 +145,10 @@ def test_oauth_reads_sends_refreshes_and_says_when_it_is_revoked(shop, admin, im
     assert authority.grants == ["authorization_code", "refresh_token"]
     assert "refresh-2" not in storage.contents(shop.workspace.id)
 
-    authority.refresh_token, imap.tokens = None, set()
+    authority.refresh_token, authority.is_down, imap.tokens = None, True, set()
     read_now(shop, mailbox)
+    assert "did not answer" in read_now(shop, mailbox).read_error
+    authority.is_down = False
     assert "It was revoked" in read_now(shop, mailbox).read_error
 
 
