@@ -43,6 +43,24 @@ def test_the_pool_lends_the_connection_that_came_back_last(apart):
         assert lent is held[-1]
 
 
+def test_the_pool_still_closes_spare_connections_and_replaces_old_ones(apart):
+    pool = apart.pool
+    held = [pool.getconn() for _ in range(3)]
+    for each in held:
+        pool.putconn(each)
+
+    def has_shrunk():
+        # What the pool does every ten minutes.
+        pool._shrink_pool()
+        return pool.get_stats()["pool_size"] == pool.min_size
+
+    until(has_shrunk)
+    with pool.connection() as old:
+        old._expire_at = 0
+    with pool.connection() as new:
+        assert (old.closed, new.closed) == (True, False)
+
+
 def test_the_pool_keeps_trying_at_short_intervals_however_long_the_outage(apart, monkeypatch):
     assert apart.pool.reconnect_timeout <= 3
     apart.pool.reconnect_timeout = 0.01
