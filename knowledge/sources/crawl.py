@@ -95,8 +95,8 @@ def _record(item: SourceItem, finding: Finding, site: Site) -> None:
         items.settle(item, State.SKIPPED, finding.cause)
     else:
         items.settle(item, finding.state, finding.cause)
-    # "Not modified" must mean that there is nothing left to do.
-    is_settled = item.state in items.READ_WELL and not item.held
+    # "Not modified" must mean that there is nothing left to do or to tell.
+    is_settled = item.state in items.READ_WELL and not (item.held or item.cause)
     item.validators, item.links = (finding.validators, finding.links) if is_settled else ({}, [])
     item.save(update_fields=["validators", "links"])
 

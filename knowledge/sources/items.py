@@ -67,7 +67,7 @@ def _store(item: SourceItem, document: Document) -> None:
     if not item.article:
         item.article = _create(item, title, body, document.language)
         item.read = item.written = incoming
-        return settle(item, State.ADDED)
+        return settle(item, State.ADDED, document.loss)
     # An upload may make its article internal, even if its text is then held, but never public.
     if item.kind == Kind.FILE and item.visibility == Visibility.INTERNAL:
         articles.update(item.article.id, {"visibility": item.visibility}, by=IMPORTER)
@@ -77,12 +77,12 @@ def _store(item: SourceItem, document: Document) -> None:
         if item.kind == Kind.FILE:
             write(item, title, body)
     if incoming == item.read:
-        return settle(item, State.UNCHANGED)
+        return settle(item, State.UNCHANGED, document.loss)
     if present != item.written:
         item.held = {"title": title, "body": body}
         return settle(item, State.HELD, phrase("It has changed, but so has its article, which is left as it is."))
     write(item, title, body)
-    return settle(item, State.UPDATED)
+    return settle(item, State.UPDATED, document.loss)
 
 
 @transaction.atomic

@@ -36,6 +36,8 @@ class Document:
     body: str = ""
     # As the document declares it, if it does.
     language: str = ""
+    # What could not be read of it, for a member.
+    loss: str = ""
     # The rest matter to a crawl alone.
     links: list[str] = field(default_factory=list)
     robots: str = ""

@@ -11,6 +11,7 @@ from accounts.phrases import phrase
 from knowledge.sources.formats import Document, Unreadable, plain
 
 _MOST_PAGES = 1000
+_PAGES_NAMED = 20
 _SHORT_LINE = 30
 _LIST_ITEM = re.compile(r"[•◦▪●‣\uf0b7]|(-|\d{1,2}[.)])\s")
 
@@ -39,11 +40,21 @@ def convert(content: bytes) -> Document:
         )
     pages = [list(_lines(page)) for page in pdf]
     # A scanner may add a stamp or a cover sheet, in real text.
-    if sum(any(len(line.text) > 3 for line in page) for page in pages) <= len(pages) / 4:
+    wordless = [index for index, page in enumerate(pages) if all(len(line.text) <= 3 for line in page)]
+    if len(wordless) >= len(pages) * 3 / 4:
         raise Unreadable(
             phrase("It is a scan: its pages are pictures, with no text. Run it through text recognition (OCR).")
         )
-    return Document(body=_as_markdown(_without_running_heads(pages)))
+    scans = [index + 1 for index in wordless if any(pdf[index].get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))]
+    return Document(body=_as_markdown(_without_running_heads(pages)), loss=_left_out(scans) if scans else "")
+
+
+def _left_out(scans: list[int]) -> str:
+    return phrase(
+        "Pages that are only pictures were left out: %(pages)s. "
+        "If they are scans, run it through text recognition (OCR).",
+        pages=", ".join(map(str, scans[:_PAGES_NAMED])) + ("…" if scans[_PAGES_NAMED:] else ""),
+    )
 
 
 def _lines(page: pypdfium2.PdfPage) -> Iterator[_Line]:

@@ -12,7 +12,7 @@ def pdf(*pages, locked=False):
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [b"<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>".encode(), font]
     for lines in pages:
-        height, drawing = 800, "0 0 9 9 re f\n"
+        height, drawing = 800, "BI /W 1 /H 1 /CS /G /BPC 8 ID x EI\n"
         for size, text in lines:
             height -= (size or 11) * 1.2
             drawing += f"BT /F {size} Tf 50 {height} Td ({text}) Tj ET\n" if size else ""

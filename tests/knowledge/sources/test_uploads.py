@@ -18,6 +18,7 @@ def test_each_bad_file_is_named_with_its_cause_and_the_rest_go_on(library, setti
     library.upload(
         {
             "scan.pdf": samples.pdf([]),
+            "signed.pdf": samples.pdf([(11, "The terms follow, as they were signed.")], [], []),
             "prices.xlsx": b"PK",
             "huge.txt": b"a" * (2**20 + 1),
             "plazos_de_envío.TXT": "El envío tarda dos días en la península y una semana en las islas.".encode(
@@ -30,8 +31,10 @@ def test_each_bad_file_is_named_with_its_cause_and_the_rest_go_on(library, setti
     assert {title: each.language for title, each in library.articles.items()} == {
         "Plazos de envío": "es",
         "Leave": "en",
+        "Signed": "en",
     }
     assert library.outcome("scan.pdf").startswith("failed: It is a scan")
+    assert library.outcome("signed.pdf").startswith("added: Pages that are only pictures were left out: 2, 3.")
     assert library.outcome("prices.xlsx").startswith("failed: This kind of file cannot be read")
     assert library.outcome("huge.txt") == "failed: The file is over the limit of 1 MB."
     assert default_storage.listdir(f"{library.desk.workspace.id}/uploads") == ([], [])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Case, Count, QuerySet, When
+from django.db.models import Case, Count, Q, QuerySet, When
 
 from knowledge.models import Source, SourceItem
 from knowledge.sources.items import READ_WELL
@@ -11,7 +11,8 @@ from knowledge.sources.items import READ_WELL
 Kind = SourceItem.Kind
 State = SourceItem.State
 
-_NEEDING_A_LOOK = [State.HELD, State.FAILED]
+# The last were read only in part.
+_NEEDING_A_LOOK = [Q(state=State.HELD), Q(state=State.FAILED), Q(state__in=READ_WELL) & ~Q(cause="")]
 _PROBLEMS_SHOWN = 5
 
 
@@ -23,7 +24,7 @@ class Progress:
     def items(self) -> QuerySet[SourceItem]:
         """Those that need a look come first. A sitemap is of interest only if it failed."""
         shown = self.source.items.exclude(kind=Kind.GUESS).exclude(kind=Kind.SITEMAP, state__in=READ_WELL)
-        urgency = Case(*(When(state=state, then=rank) for rank, state in enumerate(_NEEDING_A_LOOK)), default=9)
+        urgency = Case(*(When(need, then=rank) for rank, need in enumerate(_NEEDING_A_LOOK)), default=9)
         return shown.select_related("article").defer("links", "held", "article__body").order_by(urgency, "name")
 
     @cached_property
@@ -48,8 +49,12 @@ class Progress:
 
     @property
     def problems(self) -> QuerySet[SourceItem]:
-        return self.items.filter(state__in=_NEEDING_A_LOOK)[:_PROBLEMS_SHOWN]
+        return self._troubled[:_PROBLEMS_SHOWN]
 
     @property
     def more_problems(self) -> int:
-        return max(0, sum(self.counts.get(state, 0) for state in _NEEDING_A_LOOK) - _PROBLEMS_SHOWN)
+        return max(0, self._troubled.count() - _PROBLEMS_SHOWN)
+
+    @property
+    def _troubled(self) -> QuerySet[SourceItem]:
+        return self.items.filter(Q(*_NEEDING_A_LOOK, _connector=Q.OR))
