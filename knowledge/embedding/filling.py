@@ -35,7 +35,7 @@ async def work() -> None:
                 if time.monotonic() > until:
                     return await in_database(_step_aside, space)
         except Unavailable as cause:
-            await in_database(_pause, space, str(cause))
+            await in_database(_pause, space, cause)
     while await in_database(_clear_retired):
         pass
 
@@ -88,10 +88,10 @@ def _step_aside(space: Space) -> None:
     spaces.wake()
 
 
-def _pause(space: Space, error: str) -> None:
+def _pause(space: Space, error: Unavailable) -> None:
     logger.warning("Embedding is paused in workspace %s: %s", space.workspace_id, error)
-    pause = timedelta(seconds=min(5 * 2 ** min(space.failures, 10), 600))
-    _row(space).update(busy_until=timezone.now() + pause, failures=F("failures") + 1, error=error)
+    pause = timedelta(seconds=min(max(5 * 2 ** min(space.failures, 10), error.retry_after or 0), 600))
+    _row(space).update(busy_until=timezone.now() + pause, failures=F("failures") + 1, error=str(error))
 
 
 def _clear_retired() -> bool:

@@ -13,6 +13,10 @@ Vectors = NDArray[np.float32]
 class Unavailable(Exception):
     """No vectors for now. The text is for the workspace's members."""
 
+    def __init__(self, text: str, *, retry_after: int | None = None) -> None:
+        super().__init__(text)
+        self.retry_after = retry_after
+
 
 def unit(vectors: Vectors) -> Vectors:
     scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)

@@ -1,8 +1,11 @@
 """Embedding, with a stand-in for a provider."""
 
+from datetime import timedelta
+
 import pytest
 from aiohttp import web
 from django.db import connection
+from django.utils import timezone
 
 from accounts import actors
 from accounts.errors import Forbidden
@@ -122,6 +125,27 @@ def test_the_guard_judges_the_address_at_each_call(desk, backend, settings):
 
     assert "private address" in until(lambda: status_of(desk).error)
     assert backend.received == []
+
+
+def test_a_provider_with_small_limits_gets_what_fits(desk, backend, refunds):
+    def strict(request):
+        texts = request.body["input"]
+        return web.Response(status=413) if len(texts) > 2 or max(map(len, texts)) > 500 else working(request)
+
+    working, backend.answer = backend.answer, strict
+    write(desk, "Rules", f"## Dog\n\n{'dog ' * 300}\n\n## Password\n\nReset it.")
+    wait_until_indexed(desk)
+
+    assert titles(desk, "pets") == titles(desk, "login") == ["Rules"]
+
+
+def test_a_provider_is_left_alone_for_as_long_as_it_asks(desk, backend, refunds):
+    backend.answer = lambda request: web.Response(status=429, headers={"Retry-After": "300"})
+    write(desk, "Pets")
+    until(lambda: status_of(desk).error)
+
+    with desk.inside():
+        assert spaces.serving().busy_until > timezone.now() + timedelta(seconds=200)
 
 
 def test_only_an_admin_chooses_the_provider(desk):
