@@ -6,6 +6,7 @@ import threading
 import time
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import accumulate
 from typing import Any
 from uuid import UUID
 
@@ -20,7 +21,8 @@ THREADS = 4
 MOST_WAITING = 500
 GATHERING_SECONDS = 1.0
 SECONDS_BEFORE_RETRY = [2, 10, 30, 60]
-_TRACES_PER_REQUEST = 20
+# As the SDK's own batches. LangSmith refuses a request of over 20 MB, and each span holds a whole prompt.
+_SPANS_PER_REQUEST = 100
 _SECONDS_BETWEEN_WARNINGS = 300
 
 
@@ -32,6 +34,12 @@ class _Line:
     traces: list[list[Span]] = field(default_factory=list)
     busy: bool = False
     failures: int = 0
+
+    def take_batch(self) -> list[list[Span]]:
+        """Whole traces, and at least one."""
+        count = max(1, sum(spans <= _SPANS_PER_REQUEST for spans in accumulate(map(len, self.traces))))
+        batch, self.traces = self.traces[:count], self.traces[count:]
+        return batch
 
 
 _lines: dict[Destination, _Line] = {}
@@ -93,9 +101,8 @@ def _next() -> tuple[Destination, _Line, list[list[Span]]]:
                 continue
             destination, line = min(free, key=lambda pair: pair[1].due)
             if (early := line.due - time.monotonic()) <= 0:
-                batch, line.traces = line.traces[:_TRACES_PER_REQUEST], line.traces[_TRACES_PER_REQUEST:]
                 line.busy = True
-                return destination, line, batch
+                return destination, line, line.take_batch()
             _changed.wait(early)
 
 

@@ -58,6 +58,12 @@ def test_a_short_outage_loses_nothing(chat, model, own, monkeypatch):
     assert own.trace_of(run)[0]["outputs"]["messages"]
 
 
+def test_a_backlog_goes_in_requests_of_whole_traces_and_few_spans():
+    line = sender._Line(0, [[{}] * spans for spans in (40, 60, 2, 120, 3)])
+
+    assert [list(map(len, line.take_batch())) for _ in range(4)] == [[40, 60], [2], [120], [3]]
+
+
 def test_a_stopping_process_tries_its_last_traces_and_does_not_wait_for_them(chat, model, own, monkeypatch):
     async def stop():
         await Host("sample", seconds_per_run=1, most_per_workspace=1).stop(grace=0)
