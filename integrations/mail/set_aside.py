@@ -15,13 +15,18 @@ from accounts.errors import Conflict, NotFound
 from accounts.phrases import phrase
 from integrations.mail import fetching, forgetting, imap, receiving
 from integrations.mail.connections import Failure
-from integrations.mail.models import Received
+from integrations.mail.models import Outcome, Received
 
 _LONGEST_TRY = timedelta(seconds=fetching.LONGEST_CONNECTION)
 
 
 def listed() -> QuerySet[Received]:
     return Received.objects.filter(ticket=None).exclude(outcome="").order_by("-pk")
+
+
+def unreadable() -> QuerySet[Received]:
+    """Each may be a customer who is waiting."""
+    return listed().filter(outcome=Outcome.SET_ASIDE)
 
 
 def get(received_id: UUID) -> Received:

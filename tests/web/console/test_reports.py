@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from accounts import actors, profiles
 from accounts.audit.models import AuditEntry
-from integrations.mail.models import Mailbox
+from integrations.mail.models import Mailbox, Received
 from tickets import services
 from tickets.models import Ticket
 from tickets.reports import catalogue, exporting, reading
@@ -119,9 +119,11 @@ def test_today_shows_what_needs_someone_and_the_upkeep_only_to_admins(desk, owne
         past = datetime(2025, 1, 1, tzinfo=UTC)
         Clock.objects.create(ticket=late, metric="first_reply", warn_at=past, due_at=past)
         Mailbox.objects.create(address="help@shop.example", send_error="The server said no.")
+        Received.objects.create(outcome="set_aside", size=0)
     admins, responders = owner.get("today/").text, teammate.get("today/").text
 
-    everyones, upkeep = ["Long overdue", "Overdue", "Refund 80 on A-1"], ["The server said no.", "Model spend"]
+    everyones = ["Long overdue", "Overdue", "Refund 80 on A-1"]
+    upkeep = ["The server said no.", "1 could not be read", "Model spend"]
     assert [each for each in everyones + upkeep if each in admins] == everyones + upkeep
     assert [each for each in everyones + upkeep if each in responders] == everyones
 

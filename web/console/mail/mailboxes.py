@@ -15,7 +15,7 @@ from agents.drafting import proposals
 from agents.llm.probe import Finding
 from integrations.mail import addresses, fields, health, mailboxes, provider_bounces, set_aside, transports, trials
 from integrations.mail.connections import Failure
-from integrations.mail.models import Delivery, Mailbox, Outcome, Provider, Security, Sending, SignIn
+from integrations.mail.models import Delivery, Mailbox, Provider, Security, Sending, SignIn
 from tickets.models import Channel
 from web.console.access import Visit, console_view, waiting_view
 from web.console.mail import consent
@@ -32,7 +32,7 @@ def show_all(visit: Visit) -> HttpResponse:
     context = {
         "here": "mailboxes",
         "mailboxes": health.of_all(),
-        "aside": set_aside.listed().filter(outcome=Outcome.SET_ASIDE).count(),
+        "aside": set_aside.unreadable().count(),
         "unsent": list(stuck.select_related("ticket").order_by("-pk")[:_MOST_UNSENT]),
         "only_proposes": proposals.are_made_on(Channel.EMAIL),
         "only_prints": transports.only_prints(None),

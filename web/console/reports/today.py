@@ -9,7 +9,7 @@ from accounts import profiles
 from accounts.actors import Can
 from agents import budget, configuration, ledger
 from agents.models.action import NEEDS_A_MEMBER, Action
-from integrations.mail import health
+from integrations.mail import health, set_aside
 from tickets.reports import catalogue, periods
 from tickets.reports.periods import Period
 from tickets.reports.reading import Reading
@@ -57,6 +57,7 @@ def _upkeep(visit: Visit) -> dict[str, Any]:
     days = ledger.by_day(ledger.month_named(""))
     return {
         "mailboxes": health.of_all(),
+        "unreadable": set_aside.unreadable().count(),
         "spent_today": ledger.total([line for line in days if line.of["day"] == budget.today()]),
         "spent_this_month": ledger.total(days),
         "limits": budget.limits_of(visit.workspace, configuration.current()),
