@@ -127,6 +127,10 @@ class Cells:
             found.append(Cells(self.number, cells, dialect))
         return found
 
+    def attachments(self) -> int:
+        """Zendesk and Freshdesk list them beside a message, and leave the files themselves out."""
+        return len(listed) if isinstance(listed := self._cells.get("attachments"), list) else 0
+
     def fault(self, field: str, cause: str) -> Invalid:
         value = text.storable(str(self.raw(field))[:60])
         return Invalid(

@@ -56,6 +56,7 @@ class TicketRow:
     updated_at: datetime | None
     resolved_at: datetime | None
     said: list[Said]
+    attachments: int
 
     @property
     def is_only_a_message(self) -> bool:
@@ -66,7 +67,8 @@ def read(cells: Cells, custom: dict[str, CustomField]) -> TicketRow:
     person, source_id = person_in(cells), cells.key("id")
     created_at = cells.moment("created_at", cells.line("created_time"))
     subject = basics.first_words(text.checked(cells.text("subject"), "subject", most=10_000, blank=True), 255)
-    said = _all_said(cells, created_at)
+    entries = [cells, *cells.messages()]
+    said = _all_said(cells, entries, created_at)
     if not (subject or said):
         raise Invalid(phrase("It has neither a subject nor any text."))
     if not person and said and (subject or not source_id) and said[0].author in ("", Author.CONTACT):
@@ -96,12 +98,13 @@ def read(cells: Cells, custom: dict[str, CustomField]) -> TicketRow:
         updated_at=cells.moment("updated_at"),
         resolved_at=cells.moment("resolved_at"),
         said=said,
+        attachments=sum(each.attachments() for each in entries),
     )
 
 
-def _all_said(cells: Cells, created_at: datetime | None) -> list[Said]:
+def _all_said(cells: Cells, entries: list[Cells], created_at: datetime | None) -> list[Said]:
     """The author's columns are about the message. Only in a file with no such column are they about the description."""
-    said = [each for entry in (cells, *cells.messages()) if (each := _said(entry, "message"))]
+    said = [each for entry in entries if (each := _said(entry, "message"))]
     if "message" not in cells.dialect.columns:
         description = _said(cells, "description")
     else:

@@ -49,7 +49,10 @@ def load(rows: list[Cells], load: Load) -> None:
             added = _add_messages(row, target)
             target.is_in_this_file = True
             load.created, load.messages = load.created + (not found), load.messages + added
-            load.skipped += bool(found and not added)
+            if found and not added:
+                load.skipped += 1
+            else:
+                load.notes["attachment"] += row.attachments
     targets = [target for each in known.values() for target in each if target.is_in_this_file]
     if load.is_dry:
         load.foresee(key for key, each in known.items() if any(target.row for target in each))

@@ -236,6 +236,14 @@ def test_freshdesks_export_of_an_account_is_recognised_and_one_bad_body_costs_on
     ]
 
 
+def test_attachments_that_are_left_out_are_counted(desk):
+    comments = [{"body": "See these", "attachments": [{"file_name": "a.png"}, {"file_name": "b.png"}]}]
+    ticket = {"subject": "Lamp", "email": "ana@customer.example", "attachments": [{"name": "c.pdf"}]}
+    content = as_lines(ticket | {"comments": comments})
+
+    assert [imported(desk, content).notes for _ in range(2)] == [{"attachment": 3}, {}]
+
+
 def test_a_note_stays_private_however_the_file_marks_it(desk):
     marks = [{"private": "Sí"}, {"public": False}, {"type": "note"}, {"visibility": "Internal"}]
     notes = [{"text": f"Note {place}"} | mark for place, mark in enumerate(marks)]
