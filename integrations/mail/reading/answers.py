@@ -5,8 +5,9 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from integrations.mail.reading.folding import joined
+from integrations.mail.reading.headings import attribution_at, heading_at
 from integrations.mail.reading.letter import Letter
-from integrations.mail.reading.lines import Line, attribution_at, heading_at, lines_of
+from integrations.mail.reading.lines import Line, lines_of
 
 # What clients add to a quote on their own: links' targets, pictures' names and lists' numbers.
 _ADDED = re.compile(r"(?:https?://|mailto:|tel:|www\.)\S+|\[(?:cid|image):[^\]]{0,200}\]|^\d+[.)]")

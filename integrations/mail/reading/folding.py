@@ -4,18 +4,16 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from integrations.mail.reading import limits, phrases, signatures
-from integrations.mail.reading.lines import (
-    Line,
+from integrations.mail.reading.headings import (
     attribution_at,
-    following,
     heading_at,
     is_exact,
     is_specific,
-    lines_of,
     stamp_at,
     starts_forward,
     starts_groupware_quote,
 )
+from integrations.mail.reading.lines import Line, following, lines_of
 
 _LONG_QUOTE = 12
 _WRAPPED_AT = range(72, 110)

@@ -7,17 +7,9 @@ from integrations.mail.reading import addresses, limits, mime, phrases
 from integrations.mail.reading.body import body_of
 from integrations.mail.reading.folding import joined
 from integrations.mail.reading.headers import Headers
+from integrations.mail.reading.headings import Heading, attribution_at, heading_at, is_exact, starts_forward
 from integrations.mail.reading.letter import Forward, Unreadable
-from integrations.mail.reading.lines import (
-    Heading,
-    Line,
-    attribution_at,
-    following,
-    heading_at,
-    is_exact,
-    lines_of,
-    starts_forward,
-)
+from integrations.mail.reading.lines import Line, following, lines_of
 
 _NOTE_LINES = 1000
 
