@@ -1,24 +1,17 @@
-"""What an editor of articles works with: drafts, revisions, pictures, and the questions that found no article."""
+"""An article's draft and its revisions."""
 
 from uuid import UUID
 
-from django.conf import settings
-from django.urls import path, reverse
-from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import serializers
-from rest_framework.parsers import MultiPartParser
+from django.urls import path
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from knowledge import articles, drafts, gaps, images
-from knowledge.models import Image, Revision
-from web.api import pages, query
+from knowledge import articles, drafts
+from knowledge.models import Revision
 from web.api.articles import ArticleSerializer
 from web.api.endpoint import Endpoint
 from web.api.resources import command
-from web.api.senders import has_a_key
-from web.api.shapes import Id, RowShape, Shape, Text, Upload
-from web.body_limit import takes_file
+from web.api.shapes import RowShape, Shape, Text
 
 
 class RevisionSerializer(RowShape):
@@ -30,26 +23,6 @@ class RevisionSerializer(RowShape):
 class ArticleDraftSerializer(Shape):
     title = Text(max_length=500)
     body = Text(allow_blank=True)
-
-
-class ImageSerializer(Shape):
-    id = Id()
-    url = serializers.SerializerMethodField(help_text="For an article's Markdown.")
-
-    def get_url(self, image: Image) -> str:
-        return reverse("image", args=[image.workspace_id.hex, image.id.hex])
-
-
-class GapSerializer(Shape):
-    id = Id()
-    count = serializers.IntegerField(help_text="How many people asked.")
-    last_asked = serializers.DateTimeField()
-    questions = serializers.ListField(child=serializers.CharField())
-
-
-class GapsSerializer(Shape):
-    results = GapSerializer(many=True)
-    next = serializers.URLField(allow_null=True, help_text="Always null: it is a ranking.")
 
 
 class Revisions(Endpoint):
@@ -81,29 +54,8 @@ class Draft(Endpoint):
         return Response(status=204)
 
 
-class Images(Endpoint):
-    serializer_class = ImageSerializer
-    parser_classes = [MultiPartParser]
-
-    @extend_schema(request=Upload, responses={201: ImageSerializer})
-    def post(self, request: Request) -> Response:
-        """Upload a picture for articles."""
-        file = self.given(Upload)["file"]
-        with self.apart():
-            image = images.add(images.redrawn(file.read()), by=self.by)
-        return self.one(image, 201)
-
-
-class Gaps(Endpoint):
-    serializer_class = GapsSerializer
-
-    @query.takes(OpenApiParameter("limit", {"type": "integer", "minimum": 1, "maximum": 200}))
-    def get(self, request: Request) -> Response:
-        """List what customers asked and no article answered, the most asked first."""
-        return self.one({"results": gaps.ranked(pages.limit_of(request)), "next": None})
-
-
 _ARTICLE = "articles/<uuid:article_id>"
+
 
 urlpatterns = [
     path(f"{_ARTICLE}/draft/", Draft.as_view(), name="article-draft"),
@@ -115,7 +67,4 @@ urlpatterns = [
         articles.restore,
         gives=ArticleSerializer,
     ),
-    path("images/", takes_file(settings.UPLOAD_BYTES, sender=has_a_key)(Images.as_view()), name="images"),
-    path("gaps/", Gaps.as_view(), name="gaps"),
-    command("gaps/<uuid:gap_id>/dismiss/", "Hide a gap, even if it is asked again.", gaps.dismiss),
 ]

@@ -5,7 +5,7 @@ from django.utils import timezone
 from accounts.ids import new_id
 from tests.web.api.calls import NEW_TICKET, change, listed, ok, open_ticket, refused, write
 from tickets.macros.models import Macro
-from web.api import organising
+from web.api import saved_filters
 from web.console import folders
 from web.console.organising import orders
 
@@ -40,8 +40,8 @@ def test_a_members_own_macro_and_a_misspelt_criterion_are_refused(desk):
 
 
 def test_a_filter_can_have_each_of_the_consoles_views_and_orders():
-    assert {*organising.VIEWS} == folders.BY_KEY.keys()
-    assert {*organising.SORTS} == orders.offered_in(folders.AT_RISK).keys()
+    assert {*saved_filters.VIEWS} == folders.BY_KEY.keys()
+    assert {*saved_filters.SORTS} == orders.offered_in(folders.AT_RISK).keys()
 
 
 def test_a_ticket_takes_a_team_tags_fields_and_a_snooze(desk):
