@@ -1,14 +1,19 @@
-"""What each sending provider needs changed in a mail, beyond what Anymail does for it."""
+"""How the sending providers differ, beyond what Anymail evens out."""
 
 import mimetypes
+from contextlib import suppress
 from email.encoders import encode_base64
 from email.mime.base import MIMEBase
 from typing import Any
 
+import requests
 from django.utils.html import linebreaks
 
 from accounts import text
 from integrations.mail.models import Provider
+
+# Postmark answers 422 for these too: an unconfirmed sender, no credit, and an account that is not yet approved.
+_POSTMARK_ON_THE_ACCOUNT = (400, 401, 405, 412, 413)
 
 
 def fit(mail: Any, provider: str) -> None:
@@ -23,6 +28,14 @@ def fit(mail: Any, provider: str) -> None:
     if provider == Provider.SPARKPOST:
         # Or it runs {{ … }} in anyone's text as a template, and takes a reply for marketing.
         mail.esp_extra = {"options": {"perform_substitutions": False, "transactional": True}}
+
+
+def is_final(refusal: requests.Response, provider: str) -> bool:
+    """A refusal of this mail will not change. One of the account may, once an admin sees it."""
+    with suppress(ValueError, LookupError, TypeError):
+        if provider == Provider.POSTMARK and refusal.json()["ErrorCode"] in _POSTMARK_ON_THE_ACCOUNT:
+            return False
+    return refusal.status_code in (400, 413, 422)
 
 
 def message_id(mail: Any, provider: str) -> str:

@@ -128,7 +128,7 @@ def _by_provider(mail: Any, mailbox: Mailbox) -> Receipt:
         if error.response is None:
             raise Failure(phrase("%(provider)s could not be reached.", **words)) from error
         words["detail"] = connections.said(error.response.status_code, error.response.content[:300])
-        final = error.response.status_code in (400, 413, 422)
+        final = providers.is_final(error.response, mailbox.provider)
         raise Failure(phrase("%(provider)s answered: %(detail)s", **words), final=final) from error
     except AnymailError as error:
         words["detail"] = str(error).partition("\n")[0]
