@@ -63,6 +63,11 @@ class _Flow(OpenIDConnectOAuth2Adapter):
     def get_callback_url(self, request: HttpRequest, app: SocialApp) -> str:
         return settings.PUBLIC_URL + reverse("account_oidc_callback")
 
+    @property
+    def basic_auth(self) -> bool:
+        """A provider that names no method takes this one, by the specification. allauth would use the other."""
+        return super().basic_auth or "token_endpoint_auth_methods_supported" not in self.openid_config
+
     def complete_login(self, request: HttpRequest, *args: Any, **kwargs: Any) -> SocialLogin:
         """Three checks that the specification asks for and allauth leaves out."""
         login = super().complete_login(request, *args, **kwargs)

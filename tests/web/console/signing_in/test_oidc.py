@@ -20,6 +20,12 @@ def test_a_verified_address_signs_its_member_in(desk, through_provider, stranger
     assert user_of(stranger) == email
 
 
+def test_a_provider_that_names_no_method_is_given_the_secret_by_basic_auth(desk, provider, through_provider):
+    provider.faults = {"configuration": {"token_endpoint_auth_methods_supported": None}}
+
+    assert through_provider(desk.owner.user.email).url == "/console/"
+
+
 def test_an_unverified_address_takes_over_nothing(desk, provider, through_provider, stranger, settings):
     email, settings.SIGN_UP_OPEN = desk.owner.user.email, True
     for said in (False, "false", None, 1):
