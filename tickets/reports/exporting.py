@@ -1,7 +1,7 @@
 """Reports as CSV. Numbers are plain, so that a spreadsheet can add them up."""
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, tzinfo
 from decimal import Decimal
 
 from django.utils.translation import gettext as _
@@ -13,6 +13,7 @@ from accounts.errors import Conflict, Invalid
 from accounts.phrases import phrase
 from tickets.reports import catalogue
 from tickets.reports.figures import Figure, Report, Unit
+from tickets.reports.listing import Listing
 from tickets.reports.periods import Period
 from tickets.reports.reading import Reading
 
@@ -49,17 +50,17 @@ def _step_rows(report: Report, reading: Reading) -> Iterator[list[object]]:
 
 def of_tickets(figure: Figure, period: Period, filters: dict[str, str], *, by: Actor) -> bytes:
     reading = Reading([figure], period, filters, by=by, listing=True)
-    if reading.count_behind(figure) > MOST_TICKETS:
+    if len(found := reading.behind(figure)) > MOST_TICKETS:
         raise Invalid(phrase("Up to %(most)s rows can be exported. Choose a shorter period.", most=f"{MOST_TICKETS:,}"))
     _admit("report.tickets_exported", phrase("Exported the tickets behind a figure"), figure.key, reading, by)
-    return b"".join(spreadsheets.as_csv(_ticket_rows(figure, reading)))
+    return b"".join(spreadsheets.as_csv(_ticket_rows(figure, found, period.zone)))
 
 
-def _ticket_rows(figure: Figure, reading: Reading) -> Iterator[list[object]]:
-    has_amounts, zone = figure.statistic != "count", reading.period.zone
+def _ticket_rows(figure: Figure, found: Listing, zone: tzinfo) -> Iterator[list[object]]:
+    has_amounts = figure.statistic != "count"
     heading = [_("Number"), _("Subject"), _("Contact"), _("Status"), _("Channel"), _("Assignee")]
     yield [*heading, f"{_('When')} ({zone})", *[_with_unit(_("Value"), figure.unit)] * has_amounts]
-    for entry in reading.behind(figure, 0, MOST_TICKETS):
+    for entry in found.rows(0, MOST_TICKETS):
         ticket = entry.ticket
         yield [
             *(ticket.number, ticket.subject, str(ticket.contact), ticket.get_status_display()),

@@ -1,10 +1,7 @@
 """Working figures out, and finding the tickets behind them from the very same facts."""
 
-import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
-from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import cached_property, reduce
 from typing import Any
 
@@ -14,10 +11,11 @@ from numpy.typing import NDArray
 from accounts import text
 from accounts.actors import Actor, require
 from accounts.ids import parse_id
-from tickets.models import Channel, Priority, Ticket
+from tickets.models import Channel, Priority
 from tickets.reports import blocks, catalogue, keeping, open_time, people
 from tickets.reports.blocks import Columns
 from tickets.reports.figures import Facts, Figure, Unit
+from tickets.reports.listing import Listing
 from tickets.reports.periods import Period
 
 FILTERS = ("channel", "priority", "team", "assignee", "tag")
@@ -26,7 +24,6 @@ OPTIONS = (*FILTERS, "hours")
 # A reader waits about this long for what has not been counted. The worker does the rest.
 PATIENCE = 1.0
 
-_AT_ONCE = 1000
 _CHOICES = {"channel": Channel.values, "priority": Priority.values, "hours": ["business"]}
 _STATISTICS: dict[str, Callable[[NDArray[Any]], Any]] = {
     "sum": np.sum,
@@ -34,13 +31,6 @@ _STATISTICS: dict[str, Callable[[NDArray[Any]], Any]] = {
     "median": lambda amounts: _quantile(amounts, 0.5),
     "p90": lambda amounts: _quantile(amounts, 0.9),
 }
-
-
-@dataclass(frozen=True)
-class Entry:
-    ticket: Ticket
-    at: datetime
-    amount: float | None
 
 
 def checked_filters(given: Mapping[str, Any]) -> dict[str, str]:
@@ -92,21 +82,12 @@ class Reading:
     def steps(self, figure: Figure) -> list[float | None]:
         return self._values(figure, by_step=True)
 
-    def count_behind(self, figure: Figure) -> int:
-        return len(self._behind(figure).times)
-
-    def behind(self, figure: Figure, start: int, most: int) -> Iterator[Entry]:
-        """For a `listing`. The longest or dearest come first, or else the latest."""
-        found = self._behind(figure)
-        keys = found.amounts if figure.unit in (Unit.SECONDS, Unit.DOLLARS) else found.times
-        page = found[_highest(keys, start + most)[start:]]
-        for first in range(0, len(page.times), _AT_ONCE):
-            yield from _entries(page[first : first + _AT_ONCE])
-
-    def _behind(self, figure: Figure) -> Columns:
+    def behind(self, figure: Figure) -> Listing:
+        """For a `listing`."""
         parts = [list(vars(part).values()) for part in self._of(figure.facts).values()] or [[np.empty(0)] * 3]
         found = Columns(*map(np.concatenate, zip(*parts, strict=True)))
-        return found if figure.statistic == "count" else found[~np.isnan(found.amounts)]
+        measured = found if figure.statistic == "count" else found[~np.isnan(found.amounts)]
+        return Listing(measured, is_by_amount=figure.unit in (Unit.SECONDS, Unit.DOLLARS))
 
     def _values(self, figure: Figure, *, by_step: bool) -> list[float | None]:
         values: list[Any] = self._counts(figure.facts, by_step)
@@ -154,21 +135,6 @@ class Reading:
         labelled = [blocks.numbers_with(name, value) for name, value in self.filters.items() if name in FILTERS]
         size = max(int(numbers.max(initial=0)) for numbers in labelled) + 2
         return reduce(np.logical_and, (np.bincount(numbers, minlength=size) > 0 for numbers in labelled))
-
-
-def _highest(keys: NDArray[Any], most: int) -> NDArray[Any]:
-    """The places of the highest, in an order that is the same on every page. The rest are not sorted."""
-    floor = np.partition(keys, -most)[-most] if most < len(keys) else -math.inf
-    places = np.flatnonzero(keys >= floor)
-    return places[np.argsort(keys[places], kind="stable")[::-1][:most]]
-
-
-def _entries(found: Columns) -> Iterator[Entry]:
-    rows = Ticket.objects.filter(number__in=found.numbers.tolist()).select_related("contact", "assignee__user")
-    tickets = {ticket.number: ticket for ticket in rows}
-    for second, number, amount in zip(*(column.tolist() for column in vars(found).values()), strict=True):
-        if ticket := tickets.get(number):
-            yield Entry(ticket, datetime.fromtimestamp(second, UTC), None if math.isnan(amount) else amount)
 
 
 def _known(amounts: list[NDArray[Any]]) -> NDArray[Any]:

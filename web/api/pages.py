@@ -1,6 +1,8 @@
 """Cursor pages. A cursor holds the last row's place in the order, so rows that come and go shift nothing."""
 
 import base64
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -59,8 +61,7 @@ def limit_of(request: Request, usual: int = _USUAL, most: int = _MOST) -> int:
 
 
 def after(cursor: str, rows: QuerySet[Any], ordering: tuple[str, ...]) -> QuerySet[Any]:
-    try:
-        values = base64.urlsafe_b64decode(cursor + "==").decode().split("|")
+    with reading(cursor) as values:
         beyond = Q()
         for field, value in reversed(list(zip(ordering, values, strict=True))):
             name, past = (field[1:], "lt") if field.startswith("-") else (field, "gt")
@@ -69,13 +70,23 @@ def after(cursor: str, rows: QuerySet[Any], ordering: tuple[str, ...]) -> QueryS
             # The inclusive bound lets the index start at the cursor.
             beyond = Q((f"{name}__{past}e", place)) & (passed | beyond) if beyond else passed
         return rows.filter(beyond)
+
+
+@contextmanager
+def reading(cursor: str) -> Iterator[list[str]]:
+    """Its values. Any that cannot be read within is a refusal."""
+    try:
+        yield base64.urlsafe_b64decode(cursor + "==").decode().split("|")
     except (ValueError, ValidationError):
         raise Invalid("The cursor is not one that this list gave.", field="cursor") from None
 
 
 def _cursor(row: object, ordering: tuple[str, ...]) -> str:
-    place = "|".join(str(getattr(row, field.removeprefix("-"))) for field in ordering)
-    return base64.urlsafe_b64encode(place.encode()).decode().rstrip("=")
+    return cursor_of(getattr(row, field.removeprefix("-")) for field in ordering)
+
+
+def cursor_of(values: Iterable[object]) -> str:
+    return base64.urlsafe_b64encode("|".join(map(str, values)).encode()).decode().rstrip("=")
 
 
 def link(request: Request, cursor: str) -> str:

@@ -14,6 +14,7 @@ from accounts.errors import Invalid
 from tickets.models import Channel, Priority
 from tickets.reports import catalogue, people, periods, reading
 from tickets.reports.figures import Unit
+from tickets.reports.listing import Place
 from tickets.reports.periods import Period
 from tickets.reports.reading import Reading
 from web.api import pages, query
@@ -111,13 +112,20 @@ class ReportTickets(Endpoint):
         """List the tickets behind a figure: the longest or dearest first, or else the latest."""
         asked, limit = request.query_params, pages.limit_of(request)
         figure = people.figure(asked.get("figure", ""))
-        if not ((cursor := asked.get("cursor") or "0").isdecimal() and len(cursor) < 12):
-            raise Invalid("The cursor is not one that this list gave.", field="cursor")
+        after = _place(cursor) if (cursor := asked.get("cursor")) else None
         found = Reading([figure], _period(request), reading.checked_filters(asked), by=self.by, listing=True)
-        count, end = found.count_behind(figure), int(cursor) + limit
-        results = list(found.behind(figure, int(cursor), limit))
-        following = pages.link(request, str(end)) if end < count else None
-        return self.one({"count": count, "complete": found.is_complete, "results": results, "next": following})
+        listing = found.behind(figure)
+        results, place = listing.page(after, limit)
+        following = pages.link(request, pages.cursor_of(place)) if place else None
+        return self.one({"count": len(listing), "complete": found.is_complete, "results": results, "next": following})
+
+
+def _place(cursor: str) -> Place:
+    with pages.reading(cursor) as values:
+        rank, second, number, alike = map(float, values)
+        if not alike >= 0:
+            raise ValueError(alike)
+        return Place(rank, second, number, alike)
 
 
 def _period(request: Request) -> Period:

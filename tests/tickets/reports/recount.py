@@ -23,9 +23,9 @@ def assert_all_match(period, filters=None, tickets=None):
         total, numbers = counted(figure.key, seen, period.first, period.last, period.zone)
         steps = [counted(figure.key, seen, *span, period.zone)[0] for span in period.spans]
         assert [plain.total(figure), *plain.steps(figure)] == pytest.approx([total, *steps]), figure.key
-        assert listing.count_behind(figure) == len(numbers) or figure.key.startswith("cost"), figure.key
+        assert len(listing.behind(figure)) == len(numbers) or figure.key.startswith("cost"), figure.key
         if numbers and not filters:
-            assert {each.ticket.number for each in listing.behind(figure, 0, 1000)} == set(numbers), figure.key
+            assert {each.ticket.number for each in listing.behind(figure).rows(0, 1000)} == set(numbers), figure.key
     return {figure.key: plain.total(figure) for figure in figures}
 
 

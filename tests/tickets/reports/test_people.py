@@ -46,7 +46,7 @@ def test_work_stays_with_who_did_it_after_a_reassignment_and_after_they_leave(de
             f"{desk.teammate} (former member)": [2, HOUR, 1, 2 * HOUR, 4],
         }
         theirs = people.figure(f"member_resolved.{desk.teammate.id}")
-        assert [each.ticket for each in found.behind(theirs, 0, 9)] == [kept]
+        assert [each.ticket for each in found.behind(theirs).rows(0, 9)] == [kept]
         assert read(catalogue.VOLUME, assignee=str(desk.teammate.id)).total(catalogue.FIGURES["resolved"]) == 1
 
 
@@ -68,7 +68,10 @@ def test_business_hours_follow_each_tickets_team_and_leave_out_a_rules_wait(desk
         for key in ("first_reply_team_median", "resolution_team_median", "member_resolution_median"):
             figure = catalogue.FIGURES[key]
             found = read(catalogue.report_of(figure), hours="business")
-            assert [(each.ticket, each.amount / HOUR) for each in found.behind(figure, 0, 9)] == [(late, 7), (usual, 2)]
+            assert [(each.ticket, each.amount / HOUR) for each in found.behind(figure).rows(0, 9)] == [
+                (late, 7),
+                (usual, 2),
+            ]
             assert read(catalogue.report_of(figure)).total(figure) == 18 * HOUR
 
 

@@ -1,6 +1,9 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
-from tickets.models import Ticket
+from django.utils import timezone
+
+from tickets import services
+from tickets.models import Event, Message, Ticket
 
 
 def test_a_report_cuts_days_in_the_zone_asked_for_and_its_tickets_come_by_pages(desk, other_desk):
@@ -23,6 +26,27 @@ def test_a_report_cuts_days_in_the_zone_asked_for_and_its_tickets_come_by_pages(
     assert [each["ticket"] for each in second["results"] + first["results"]] == [str(each.id) for each in tickets]
     assert (first["count"], second["next"]) == (2, None)
     assert other_desk.api("GET", "reports/tickets/", params=scope | {"figure": "opened"}).json()["count"] == 0
+
+
+def test_pages_neither_repeat_nor_skip_rows_while_tickets_come_and_go(desk):
+    tickets = [desk.open_ticket() for _ in range(3)]
+    for ticket in tickets:
+        for _ in range(3):
+            desk.as_teammate(services.reply, ticket.id, "Looking.")
+    with desk.inside():
+        for model in (Event, Message):
+            model.objects.update(created_at=timezone.now() - timedelta(hours=1))
+    path, seen = "reports/tickets/?figure=member_replies&limit=2", []
+    while path:
+        page = desk.api("GET", path).json()
+        seen += [each["number"] for each in page["results"]]
+        desk.as_teammate(services.reply, desk.open_ticket().id, "A newer one.")
+        path = page["next"] and page["next"].partition("/api/v1/")[2]
+
+    assert seen == [ticket.number for ticket in reversed(tickets) for _ in range(3)]
+    for cursor in ("2", "MXwyfDN8LTE", "MXwyfDN8bmFu"):
+        refused = desk.api("GET", "reports/tickets/", params={"figure": "opened", "cursor": cursor})
+        assert (refused.status_code, list(refused.json()["fields"])) == (400, ["cursor"])
 
 
 def test_a_bad_parameter_is_named(desk):

@@ -12,7 +12,8 @@ from tickets.events import Kind
 from tickets.models import Event
 from tickets.reports import catalogue, exporting, people
 from tickets.reports.figures import Figure, Report
-from tickets.reports.reading import Entry, Reading
+from tickets.reports.listing import Entry
+from tickets.reports.reading import Reading
 from tickets.sla.models import Policy
 from web import downloads
 from web.console import wording as events
@@ -69,9 +70,9 @@ def _headlines(report: Report, reading: Reading, choice: Choice) -> dict[str, An
 def tickets(visit: Visit) -> HttpResponse:
     figure, choice = _figure(visit), choosing.asked_for(visit)
     reading = Reading([figure], choice.period, choice.filters, by=visit.actor, listing=True)
-    typed, count = visit.request.GET.get("page", ""), reading.count_behind(figure)
+    typed, found = visit.request.GET.get("page", ""), reading.behind(figure)
     number = max(int(typed), 1) if typed.isdecimal() and len(typed) < 10 else 1
-    entries = list(reading.behind(figure, (number - 1) * PAGE, PAGE))
+    entries = list(found.rows((number - 1) * PAGE, PAGE))
     reasons = _reasons(entries) if figure.facts.measure == "handed_off" else {}
     report = catalogue.report_of(figure)
     context = {
@@ -83,13 +84,13 @@ def tickets(visit: Visit) -> HttpResponse:
         "chips": choosing.chips(choice, figure),
         "is_complete": reading.is_complete,
         "total": charts.cell(figure, reading.total(figure), choice),
-        "count": count,
+        "count": len(found),
         "rows": [
             (each, wording.value(each.amount, figure.unit), reasons.get((each.ticket.id, each.at), ""))
             for each in entries
         ],
         "previous": number - 1,
-        "next": number + 1 if number * PAGE < count else None,
+        "next": number + 1 if number * PAGE < len(found) else None,
     }
     return page(visit, "reports/tickets.html", context)
 
