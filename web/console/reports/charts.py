@@ -1,9 +1,8 @@
 """Laying charts out for their SVG. Places are percentages, so a chart fills any width and its text keeps its size."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
-from itertools import pairwise
 from typing import Any
 
 from django.utils.safestring import SafeString
@@ -35,8 +34,8 @@ class Cell:
         return f"{self.value or 0:f}"
 
 
-def cell(figure: Figure, value: float | None, choice: Choice, span: tuple[date, date] | None = None) -> Cell:
-    link = "" if value is None or (span and not value and figure.unit == Unit.COUNT) else choice.link(figure, span)
+def cell(figure: Figure, value: float | None, choice: Choice) -> Cell:
+    link = "" if value is None else choice.link(figure)
     return Cell(figure, value, wording.value(value, figure.unit), link, str(figure.short or figure.label))
 
 
@@ -52,11 +51,8 @@ def drawn(chart: Chart, reading: Reading, choice: Choice) -> dict[str, Any]:
     if chart.shape in ("list", "ranking") or common["is_empty"]:
         return common | {"most": f"{max(each.value or 0 for each in whole):f}"}
     spans, unit = choice.period.spans, chart.figures[0].unit
-    columns = zip(spans, *map(reading.steps, chart.figures), strict=True)
-    rows = [
-        (wording.span(*span), [cell(*each, choice, span) for each in zip(chart.figures, values, strict=True)])
-        for span, *values in columns
-    ]
+    columns = [_steps(total, reading, choice) for total in whole]
+    rows = [(wording.span(*span), cells) for span, *cells in zip(spans, *columns, strict=True)]
     heights = [(sum if chart.shape == "bars" else max)(each.value or 0 for each in cells) for _when, cells in rows]
     lines = 5 if unit == Unit.SCORE else _GRID
     top = lines * _rounded_up(max(heights) / lines, unit)
@@ -70,6 +66,13 @@ def drawn(chart: Chart, reading: Reading, choice: Choice) -> dict[str, Any]:
         ],
         **(_bars if chart.shape == "bars" else _lines)(rows, top),
     }
+
+
+def _steps(total: Cell, reading: Reading, choice: Choice) -> Iterator[Cell]:
+    figure = total.figure
+    for span, value in zip(choice.period.spans, reading.steps(figure), strict=True):
+        link = "" if value is None or (not value and figure.unit == Unit.COUNT) else choice.link(figure, span)
+        yield Cell(figure, value, wording.value(value, figure.unit), link, total.name)
 
 
 def _has_something(total: Cell) -> bool:
@@ -91,15 +94,17 @@ def _bars(rows: list[tuple[str, list[Cell]]], top: float) -> dict[str, Any]:
 def _lines(rows: list[tuple[str, list[Cell]]], top: float) -> dict[str, Any]:
     """A step with nothing to measure leaves a gap."""
     points, strokes = [], []
+    across = [_percent((place + 0.5) / len(rows)) for place in range(len(rows))]
     for series in range(len(rows[0][1])):
-        places: list[tuple[str, str] | None] = []
-        for place, (when, cells) in enumerate(rows):
+        moves, pen = [], "M"
+        for x, (when, cells) in zip(across, rows, strict=True):
             if (value := cells[series].value) is None:
-                places.append(None)
+                pen = "M"
             else:
-                places.append(at := (_percent((place + 0.5) / len(rows)), _percent(1 - value / top)))
-                points.append((series, when, cells[series], *at))
-        strokes += [(series, *start, *end) for start, end in pairwise(places) if start and end]
+                points.append((series, when, cells[series], x, y := _percent(1 - value / top)))
+                moves.append(f"{pen}{x[:-1]} {y[:-1]}")
+                pen = "L"
+        strokes.append("".join(moves))
     return {"points": points, "strokes": strokes}
 
 
