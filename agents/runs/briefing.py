@@ -64,6 +64,8 @@ class _News:
     actions: list[Action]
     # The action that each of the graph's interrupts waits on.
     paused: dict[str, Action]
+    # Whether some events were too many to read, between the summary and these.
+    has_gap: bool = False
 
     @property
     def outcomes(self) -> list[Action]:
@@ -122,9 +124,12 @@ def _news(ticket: Ticket, memory: Memory) -> _News:
     checkpoint = memory.checkpoint and citations.are_current(memory) and saver.read(ticket.id, memory.checkpoint)
     if not checkpoint:
         return _since_the_summary(ticket, memory)
+    events, has_gap = history.events_after(ticket.id, memory.seen)
+    if has_gap:
+        return _since_the_summary(ticket, memory)
     waited_on = Action.objects.in_bulk([pause["action"] for pause in memory.paused.values()]) if memory.paused else {}
     paused = {interrupt: waited_on[UUID(pause["action"])] for interrupt, pause in memory.paused.items()}
-    return _News(checkpoint, history.events_after(ticket.id, memory.seen), _unreported(ticket.id), paused)
+    return _News(checkpoint, events, _unreported(ticket.id), paused)
 
 
 @compiled
@@ -138,8 +143,9 @@ def _unreported(ticket_id: UUID) -> QuerySet[Action]:
 
 
 def _since_the_summary(ticket: Ticket, memory: Memory) -> _News:
-    through = memory.summary_through
-    return _News(None, history.events_after(ticket.id, through), _unsummarized(ticket.id, through), {})
+    events, has_gap = history.events_after(ticket.id, memory.summary_through)
+    through = events[0].seq - 1 if has_gap else memory.summary_through
+    return _News(None, events, _unsummarized(ticket.id, through), {}, has_gap)
 
 
 @compiled
@@ -177,7 +183,8 @@ def _rebuilt(turn: TicketTurn, news: _News, ticket: Ticket) -> Briefing:
     turn.memory.checkpoint, turn.memory.sources_in_checkpoint = "", {}
     turn.memory.save()
     lead_in = [event for event in history.lead_in(ticket) if event.seq > turn.memory.summary_through]
-    return Briefing(turn, history.rebuilt(turn.memory, lead_in + news.events, news.actions, turn.vault), {})
+    events = news.events if news.has_gap else lead_in + news.events
+    return Briefing(turn, history.rebuilt(turn.memory, events, news.actions, turn.vault, has_gap=news.has_gap), {})
 
 
 def _known(lease: Lease, ticket: Ticket, memory: Memory, chosen: SettingRows, *, watched: bool) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from accounts.text import excerpt
 from agents import prompts
 from agents.actions import reports
 from agents.help import citations
+from agents.llm import tokens
 from agents.masking.vault import Vault
 from agents.models import Action, Memory
 from tickets.events import Kind
@@ -22,14 +23,28 @@ from tickets.services import Cause
 
 _DESK_TAG = re.compile(r"<(?=\s{0,8}/?\s{0,8}desk)", re.IGNORECASE)
 _LEAD_IN = 20
+_MOST_SUMMARIES = 4
+# The fewest leave room for a question behind a handoff, its notice and the return.
+_MOST_EVENTS, _FEWEST_EVENTS = 1000, 10
 _ROW_ID = re.compile(r"row-(\d+)")
 
 
+def events_after(ticket_id: UUID, seq: int) -> tuple[list[Event], bool]:
+    """As many of the latest as one run can summarize and still answer, and whether that leaves any out."""
+    latest = _latest_after(ticket_id, seq)
+    spare = _MOST_SUMMARIES * settings.HISTORY_TOKENS
+    for count, event in enumerate(latest):
+        spare -= tokens.in_text(event.message.text[: settings.CHAT_MESSAGE_CHARACTERS]) if event.message else 0
+        if count == _MOST_EVENTS or (count >= _FEWEST_EVENTS and spare < 0):
+            return latest[:count][::-1], True
+    return latest[::-1], False
+
+
 @compiled
-def events_after(ticket_id: UUID, seq: int) -> QuerySet[Event]:
+def _latest_after(ticket_id: UUID, seq: int) -> QuerySet[Event]:
     """What the agent may learn of. Private notes are left out here, and nowhere else lets them in."""
     found = Event.objects.filter(ticket=ticket_id, seq__gt=seq, kind__in=[Kind.MESSAGE, Kind.HANDLER, Kind.VERIFIED])
-    return found.exclude(message__private=True).select_related("message")
+    return found.exclude(message__private=True).select_related("message").order_by("-seq")[: _MOST_EVENTS + 1]
 
 
 def lead_in(ticket: Ticket) -> list[Event]:
@@ -56,7 +71,9 @@ def catching_up(events: Sequence[Event], outcomes: Sequence[Action], vault: Vaul
     return [message for _, message in sorted(placed, key=lambda pair: pair[0])]
 
 
-def rebuilt(memory: Memory, events: Sequence[Event], actions: Sequence[Action], vault: Vault) -> list[AnyMessage]:
+def rebuilt(
+    memory: Memory, events: Sequence[Event], actions: Sequence[Action], vault: Vault, *, has_gap: bool
+) -> list[AnyMessage]:
     # An answer goes right after what it answered, ahead of messages that arrived while it was being written.
     placed: list[tuple[float, AnyMessage]] = [
         (event.data["answers"] + 0.5 if "answers" in event.data else event.seq, message)
@@ -73,6 +90,7 @@ def rebuilt(memory: Memory, events: Sequence[Event], actions: Sequence[Action], 
         if place < action.seq and not action.reported and action.state not in Action.OPEN:
             placed.append((action.seq, _outcome(action, vault)))
     opening = [summary_message(memory.summary)] if memory.summary else []
+    opening += [from_desk(prompts.read("left_out"), "left-out")] if has_gap else []
     return opening + [message for _, message in sorted(placed, key=lambda pair: pair[0])]
 
 

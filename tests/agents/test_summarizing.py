@@ -1,10 +1,13 @@
 import re
 
+import pytest
+
 from agents import checkpoints
 from agents.models import Run
 from tests.support import storage
 from tests.support.model import Reply
 from tickets import services
+from tickets.models import Ticket
 
 
 def turns_in(text):
@@ -97,3 +100,23 @@ def test_summaries_count_against_the_runs_calls_and_are_not_paid_for_twice(desk,
     summarized = [turn for request in model.summary_requests for turn in turns_in(request.last)]
     assert [len(run.steps) for run in desk.rows(Run)] == [4, 4]
     assert summarized == sorted(set(summarized))
+
+
+@pytest.mark.parametrize("has_memory", [False, True])
+def test_a_conversation_too_long_to_summarize_is_answered_from_its_end(desk, chat, model, settings, has_memory):
+    settings.HISTORY_TOKENS = 400
+    model.always("Yes.")
+    model.summarizer = "Notes."
+    talk(chat, range(has_memory))
+    chat.push(type="hand_off")
+    chat.wait_for("handler", handler="team")
+    (ticket,) = desk.rows(Ticket)
+    for turn in range(1, 41):
+        desk.as_teammate(services.post_from_contact, ticket.id, f"Question {turn}. " + "Some more words. " * 30)
+    desk.as_teammate(services.hand_back, ticket.id)
+
+    assert chat.answer()["text"] == "Yes."
+    read = turns_in(str(model.summary_requests)) | turns_in(model.requests[-1].text)
+    assert read == set(range(min(read), 41))
+    assert 20 < min(read) < 35
+    assert "are left out" in model.summary_requests[0].last
