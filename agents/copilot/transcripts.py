@@ -56,9 +56,10 @@ class Transcript:
 
 def read(ticket: Ticket, *, room: int, private: bool) -> Transcript:
     """`room` is in tokens. Unless `private`, it holds no note and no call of a members' tool."""
-    messages = ticket.events.filter(message__author__in=_AUTHORS, message__private__in={False, private})
+    messages = ticket.messages.filter(author__in=_AUTHORS, private__in={False, private})
+    events = ticket.events.filter(message__author__in=_AUTHORS, message__private__in={False, private})
     # A message gets as many characters as there are tokens, which leaves room for others in any script.
-    rows = messages.values_list(
+    rows = events.values_list(
         "message__author", "message__private", "created_at", Left("message__text", room + 1), "data__attachments"
     )
     latest = list(rows.order_by("-seq")[:_MOST_MESSAGES])
