@@ -1,6 +1,7 @@
 """When a rule on time falls due on a ticket. A timer only says when to look: the answer is worked out again then."""
 
 from datetime import datetime, timedelta
+from functools import cached_property
 from itertools import islice
 from typing import Any
 from uuid import UUID
@@ -10,6 +11,7 @@ from django.utils import timezone
 
 from accounts import tenancy
 from tickets.hours import opening, schedules
+from tickets.hours.calendars import Calendar
 from tickets.models import Channel, Handler, Priority, Status, Ticket
 from tickets.rules.clocks import CLOCKS
 from tickets.rules.facts import FACTS
@@ -24,26 +26,19 @@ _COLUMNS = {"status": Status, "priority": Priority, "channel": Channel, "handler
 
 def due(rule: Rule, ticket: Ticket, ran_at_seq: int) -> datetime | None:
     """None if it is not coming. A rule runs once for each start of its clock, and only a person can allow another."""
-    start = CLOCKS[rule.when].running().filter(pk=ticket.id).values_list("started_at", "started_seq").first()
-    if not start or start[1] <= ran_at_seq:
-        return None
-    if ran_at_seq and not ticket.events.filter(seq__gt=ran_at_seq, actor__in=_PEOPLE).exists():
-        return None
-    length = _length(rule)
-    moment = (
-        opening.calendar_for(ticket.team_id).after(start[0], length) if rule.in_business_hours else start[0] + length
-    )
-    return moment if moment and (rule.catches_up or moment >= rule.since) else None
+    return _Reading(ticket).due(rule, ran_at_seq)
 
 
 def reset(rules: list[Rule], ticket: Ticket) -> None:
     """After a change to the locked ticket."""
     timed = [rule for rule in rules if rule.minutes]
     timers = {timer.rule_id: timer for timer in Timer.objects.filter(ticket=ticket)} if timed else {}
+    reading, moved = _Reading(ticket), []
     for rule in timed:
         timer = timers.get(rule.id) or Timer()
-        if (look_at := due(rule, ticket, timer.ran_at_seq)) != timer.look_at:
-            _store([Timer(rule=rule, ticket=ticket, look_at=look_at)])
+        if (look_at := reading.due(rule, timer.ran_at_seq)) != timer.look_at:
+            moved.append(Timer(rule=rule, ticket=ticket, look_at=look_at))
+    _store(moved)
 
 
 def tickets_to_look_at() -> list[UUID]:
@@ -87,6 +82,34 @@ def left_alone(rule: Rule) -> int:
         return 0
     passed = _candidates(rule).filter(started_at__lt=rule.since - _length(rule))
     return passed.exclude(pk__in=rule.timers.filter(ran_at_seq__gt=0).values("ticket"))[:MOST_COUNTED].count()
+
+
+class _Reading:
+    """A ticket's clocks, each read once however many rules go by it. It holds only while the ticket does not change."""
+
+    def __init__(self, ticket: Ticket) -> None:
+        self._ticket = ticket
+        self._starts: dict[str, tuple[datetime, int] | None] = {}
+
+    def due(self, rule: Rule, ran_at_seq: int) -> datetime | None:
+        if rule.when not in self._starts:
+            running = CLOCKS[rule.when].running().filter(pk=self._ticket.id)
+            self._starts[rule.when] = running.values_list("started_at", "started_seq").first()
+        if not (start := self._starts[rule.when]) or start[1] <= ran_at_seq:
+            return None
+        if ran_at_seq and self._last_by_a_person <= ran_at_seq:
+            return None
+        length = _length(rule)
+        moment = self._calendar.after(start[0], length) if rule.in_business_hours else start[0] + length
+        return moment if moment and (rule.catches_up or moment >= rule.since) else None
+
+    @cached_property
+    def _last_by_a_person(self) -> int:
+        return self._ticket.events.filter(actor__in=_PEOPLE).values_list("seq", flat=True).last() or 0
+
+    @cached_property
+    def _calendar(self) -> Calendar:
+        return opening.calendar_for(self._ticket.team_id)
 
 
 def _candidates(rule: Rule) -> QuerySet[Any]:

@@ -1,7 +1,9 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.db import connection
 from django.db.models import F
+from django.test.utils import CaptureQueriesContext
 
 from accounts import actors, background
 from tests.support.racing import at_once
@@ -164,3 +166,19 @@ def test_longer_hours_bring_a_timer_forward(desk, after):
     set_hours(desk, hours, shifts=WHOLE_WEEK)
     after(0)
     assert len(done(desk, ticket)) == 1
+
+
+def test_a_change_moves_every_rules_timer_in_the_same_few_queries(desk):
+    def queries():
+        ticket, rules = desk.open_ticket(), desk.rows(Rule)
+        with desk.inside(), CaptureQueriesContext(connection) as captured:
+            timers.reset(rules, ticket)
+        assert len({timer.look_at for timer in desk.rows(Timer, ticket=ticket.id)}) == len(rules)
+        return len(captured)
+
+    add_rule(desk, "unanswered", do("note", "Late"), minutes=60, in_business_hours=True)
+    for_one = queries()
+    for minutes in (70, 80, 90):
+        add_rule(desk, "unanswered", do("note", "Later"), minutes=minutes, in_business_hours=True)
+
+    assert queries() == for_one
