@@ -19,6 +19,7 @@ from web.chat import results, seen, tokens
 from web.chat.surveys import frames as survey_frames
 
 Frame = dict[str, Any]
+_Actions = dict[UUID, tuple[Action, Vault]]
 
 _PAGE = 200
 _FROM_THE_EVENT = ("run", "usage", "citations", "search_result", "attachments")
@@ -56,9 +57,11 @@ def _page(conversation: UUID, cursor: int, is_seen: bool, is_replay: bool) -> Pa
     # A closed ticket's later notes can share numbers with its follower's events, so only the latest ticket
     # and what the customer may see move the cursor.
     head = chain[-1][1]
-    events = _shown(conversation, cursor, head)
+    # A page is a stretch of numbers. With a limit on rows, PostgreSQL would sort all that is left for each page.
+    end = min(head, cursor + _PAGE)
+    events = _shown(conversation, cursor, end)
     acted = {event.data["action"] for event in events if event.kind == Kind.ACTION}
-    actions = Action.objects.in_bulk(acted) if acted else {}
+    actions = _with_vaults(acted) if acted else {}
     surveys = survey_frames.by_event(events)
     if is_seen and (surveys or any(event.message and event.message.author == Author.MEMBER for event in events)):
         seen.mark(Ticket.objects.filter(conversation=conversation), events[-1].seq)
@@ -67,8 +70,7 @@ def _page(conversation: UUID, cursor: int, is_seen: bool, is_replay: bool) -> Pa
     answers = {UUID(frame["run"]): frame for frame in frames if is_replay and "run" in frame}
     for run_id, rating in ratings.of_contact(answers).items() if answers else ():
         answers[run_id]["rating"] = rating
-    has_more = len(events) == _PAGE
-    return Page(frames, events[-1].seq if has_more else head, has_more, ticket=str(chain[-1][0]))
+    return Page(frames, end, end < head, ticket=str(chain[-1][0]))
 
 
 @compiled
@@ -77,17 +79,25 @@ def _chain(conversation: UUID) -> QuerySet[Ticket, tuple[UUID, int]]:
 
 
 @compiled
-def _shown(conversation: UUID, cursor: int, head: int) -> QuerySet[Event]:
+def _shown(conversation: UUID, cursor: int, end: int) -> QuerySet[Event]:
     kinds = [Kind.OPENED, Kind.MESSAGE, Kind.HANDLER, Kind.ACTION, Kind.VERIFY_ASKED, Kind.STATUS]
-    found = Event.objects.filter(ticket__conversation=conversation, seq__gt=cursor, seq__lte=head, kind__in=kinds)
-    return found.exclude(message__private=True).select_related("message__member__user")[:_PAGE]
+    found = Event.objects.filter(ticket__conversation=conversation, seq__gt=cursor, seq__lte=end, kind__in=kinds)
+    return found.exclude(message__private=True).select_related("message__member__user")
+
+
+def _with_vaults(action_ids: set[str]) -> _Actions:
+    actions = Action.objects.filter(pk__in=action_ids)
+    tickets = {action.ticket_id for action in actions}
+    stored = dict(Memory.objects.filter(ticket__in=tickets).values_list("ticket", "vault"))
+    vaults = {ticket_id: Vault.load(stored.get(ticket_id) or "") for ticket_id in tickets}
+    return {action.id: (action, vaults[action.ticket_id]) for action in actions}
 
 
 def _placed(frame: Frame, event: Event) -> Frame:
     return {**frame, "seq": event.seq, "at": event.created_at.isoformat()}
 
 
-def _frame(event: Event, actions: dict[UUID, Action]) -> Frame | None:
+def _frame(event: Event, actions: _Actions) -> Frame | None:
     if event.message:
         return _message(event.message) | {key: event.data[key] for key in _FROM_THE_EVENT if key in event.data}
     if event.kind in (Kind.OPENED, Kind.HANDLER):
@@ -96,8 +106,8 @@ def _frame(event: Event, actions: dict[UUID, Action]) -> Frame | None:
         return {"type": "blocked"} if "blocked" in event.data else None
     if event.kind == Kind.VERIFY_ASKED:
         return {"type": "verify_asked"}
-    action = actions[UUID(event.data["action"])]
-    return None if action.is_hidden else _action(action, event.data["state"])
+    action, vault = actions[UUID(event.data["action"])]
+    return None if action.is_hidden else _action(action, event.data["state"], vault)
 
 
 def _message(message: Message) -> Frame:
@@ -111,9 +121,8 @@ def _message(message: Message) -> Frame:
     return frame
 
 
-def _action(action: Action, state: str) -> Frame:
-    stored = Memory.objects.filter(ticket=action.ticket_id).values_list("vault", flat=True).first()
-    without_secrets = Vault.load(stored or "").without_secrets
+def _action(action: Action, state: str, vault: Vault) -> Frame:
+    without_secrets = vault.without_secrets
     shown = {"arguments": action.arguments, "summary": action.summary, "receipt": "", "note": ""}
     if state == action.state:
         shown |= {"receipt": action.receipt, "note": action.note, "edited": action.original_arguments is not None}

@@ -2,9 +2,12 @@ import uuid
 
 import pytest
 from aiohttp import web
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from agents.models import Action
 from tickets.models import Ticket
+from web.chat import frames
 
 
 @pytest.fixture
@@ -117,3 +120,15 @@ def test_an_approved_press_that_fails_goes_to_the_team(other_desk, backend, refu
 
     assert "now with our team" in chat.wait_for("message", author="system")["text"]
     assert "ledger" not in str(chat.frames)
+
+
+def test_a_replay_takes_the_same_few_queries_however_many_actions_it_shows(other_desk):
+    def queries_after_one_more():
+        chat.act("find_my_tickets")
+        chat.wait_for("action", state="done")
+        with other_desk.inside(), CaptureQueriesContext(connection) as captured:
+            frames.after(chat.token, 0, is_seen=False, is_replay=True)
+        return len(captured)
+
+    chat = other_desk.chat()
+    assert queries_after_one_more() == queries_after_one_more()

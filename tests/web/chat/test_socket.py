@@ -82,6 +82,16 @@ def test_a_long_history_is_replayed_whole_and_in_order(other_desk, chat, monkeyp
     assert texts(other_desk.connect(chat.token)) == [str(number) for number in range(10)]
 
 
+def test_a_replay_goes_on_past_a_page_of_private_notes(other_desk, chat, monkeypatch):
+    monkeypatch.setattr("web.chat.frames._PAGE", 2)
+    chat.send("Before")
+    for _ in range(4):
+        other_desk.as_teammate(services.add_note, chat.ticket_id, "Hush")
+    chat.send("After")
+
+    assert texts(other_desk.connect(chat.token)) == ["Before", "After"]
+
+
 def test_a_reply_arrives_even_if_its_wake_up_is_lost(other_desk, chat, monkeypatch):
     chat.send("Hello")
     chat.wait_for("message", author="contact")
