@@ -2,6 +2,8 @@ import io
 import re
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -14,6 +16,7 @@ from tests.support.axe import serious_faults
 from tests.support.reader import Reader
 from tests.web.console.conftest import Console
 from web.branding import brands, colours
+from web.chat.help import shelves
 
 RETURNS = "Send it back.\n\n## The period\n\nYou have 30 days.\n\n## The label\n\nWe pay for <b>postage</b>."
 
@@ -139,3 +142,13 @@ def test_a_reader_searches_by_keyboard_reads_votes_and_opens_the_chat(desk, new_
     assert votes_on(desk, article) == (1, 0)
     page.get_by_role("link", name="Chat with us").click()
     expect(page.frame_locator("iframe").get_by_role("textbox", name="Message")).to_be_visible()
+
+
+def test_the_home_page_reads_every_collections_first_articles_at_once(desk):
+    for title, collection in [*((f"Order {n}", "Orders") for n in range(5)), ("Bill", "Payments"), ("Loose", None)]:
+        write(desk, title, collection=collection)
+    with desk.inside(), CaptureQueriesContext(connection) as captured:
+        shown = [(shelf.count, [article.title for article in shelf.first]) for shelf in shelves.every("en")]
+
+    assert shown == [(5, [f"Order {n}" for n in range(4)]), (1, ["Bill"]), (1, ["Loose"])]
+    assert len(captured) == 3

@@ -1,9 +1,10 @@
 """Which public articles a page lists. Every query here starts from `articles.public`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q, QuerySet, Window
+from django.db.models.functions import RowNumber
 
 from accounts import text
 from accounts.errors import NotFound
@@ -12,6 +13,7 @@ from knowledge.languages import base
 from knowledge.models import Article, Collection
 
 _ON_A_CARD, _RELATED, _RESULTS = 4, 4, 12
+_OLDEST_FIRST = ("created_at", "id")
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,12 @@ def every(language: str) -> list[Shelf]:
     collections: list[Collection | None] = list(Collection.objects.filter(pk__in=counts))
     if None in counts:
         collections.append(None)
-    return [
-        Shelf(each, counts[each.id if each else None], list(readable.filter(collection=each)[:_ON_A_CARD]))
-        for each in collections
-    ]
+    first = defaultdict(list)
+    placed = readable.alias(place=Window(RowNumber(), partition_by="collection", order_by=_OLDEST_FIRST))
+    for article in readable.filter(pk__in=placed.filter(place__lte=_ON_A_CARD).values("pk")):
+        first[article.collection_id].append(article)
+    keys = [each.id if each else None for each in collections]
+    return [Shelf(each, counts[key], first[key]) for each, key in zip(collections, keys, strict=True)]
 
 
 def named(slug: str | None) -> tuple[Collection | None, QuerySet[Article]]:
@@ -54,7 +58,7 @@ def named(slug: str | None) -> tuple[Collection | None, QuerySet[Article]]:
 
 def in_language(among: QuerySet[Article], language: str) -> QuerySet[Article]:
     matching = among.filter(Q(language=language) | Q(language__startswith=f"{language}-"))
-    return matching.defer("body").order_by("created_at", "id")
+    return matching.defer("body").order_by(*_OLDEST_FIRST)
 
 
 def related_to(article: Article) -> list[Article]:
