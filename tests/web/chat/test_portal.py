@@ -103,6 +103,24 @@ def test_a_customer_sees_only_what_is_theirs_and_public(desk):
     assert {(answer.status_code, answer.text) for answer in answers} == {(404, answers[0].text)}
 
 
+def test_a_long_ticket_is_read_a_page_at_a_time_from_its_end(desk, monkeypatch):
+    monkeypatch.setattr("web.chat.portal.views._MESSAGES_ON_A_PAGE", 2)
+    ticket = desk.open_ticket(body="Word 0")
+    for number in (1, 2, 3):
+        desk.as_teammate(services.add_note, ticket.id, "Word 9")
+        desk.as_teammate(services.reply, ticket.id, f"Word {number}")
+    reader = Reader(desk).sign_in(ANA)
+
+    def page(query):
+        text = reader.get(f"portal/tickets/1/{query}").text
+        return re.findall(r"Word (\d)", text), re.findall(r'href="(\?before=\d+)"', text), "Show the latest" in text
+
+    latest, (earlier,), has_later = page("")
+    assert (latest, has_later) == (["2", "3"], False)
+    assert page(earlier) == (["0", "1"], [], True)
+    assert page(f"?before={10**30}") == page("?before=x") == page("")
+
+
 def test_a_form_sent_twice_writes_once_and_a_closed_ticket_goes_on_with_the_team(desk):
     reader, form = Reader(desk).sign_in(ANA), uuid4()
     refused = reader.post("portal/tickets/new/", subject=" ", text="Kept", form=form)

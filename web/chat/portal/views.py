@@ -1,5 +1,6 @@
 """A signed-in customer's pages."""
 
+import re
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -23,7 +24,7 @@ from web.chat.portal.access import contact_view
 from web.chat.surveys import pages as surveys
 from web.chat.visits import Visit
 
-_ON_A_PAGE = 25
+_ON_A_PAGE, _MESSAGES_ON_A_PAGE = 25, 50
 
 
 @contact_view("GET")
@@ -48,7 +49,7 @@ def ticket(visit: Visit, contact: Contact, number: int) -> HttpResponse:
             refusal = refused
     follower = theirs.followers.first()
     seen.mark(Ticket.objects.filter(pk=theirs.id), theirs.head)
-    context = {"ticket": theirs, "thread": _thread(theirs), "follower": follower}
+    context = {"ticket": theirs, "follower": follower} | _thread(theirs, visit.request.GET.get("before", ""))
     # Once the ticket is reopened, an earlier resolution's answer is history.
     if survey and theirs.status not in ACTIVE:
         context |= surveys.context(visit, survey)
@@ -69,18 +70,23 @@ def new_ticket(visit: Visit, contact: Contact) -> HttpResponse:
     return _form(visit, contact, "portal/new.html", {"most": writing.SUBJECT_CHARACTERS}, refusal)
 
 
-def _thread(ticket: Ticket) -> list[dict[str, Any]]:
-    public = ticket.events.filter(message__private=False).select_related("message")
-    return [
+def _thread(ticket: Ticket, before: str) -> dict[str, Any]:
+    """The latest messages, or those before a number."""
+    public = ticket.events.filter(message__private=False).select_related("message").order_by("-seq")
+    if is_earlier := bool(re.fullmatch("[0-9]{1,9}", before)):
+        public = public.filter(seq__lt=int(before))
+    latest = list(public[: _MESSAGES_ON_A_PAGE + 1])
+    entries = [
         {
             "message": message,
             "name": _(wording.AUTHORS[message.author]),
             "html": markdown.of_message(message) if message.text.strip() else "",
             "files": event.data.get("attachments", []),
         }
-        for event in public
+        for event in reversed(latest[:_MESSAGES_ON_A_PAGE])
         if (message := event.message)
     ]
+    return {"thread": entries, "has_earlier": len(latest) > _MESSAGES_ON_A_PAGE, "is_earlier": is_earlier}
 
 
 def _form(
