@@ -23,6 +23,10 @@ _AT_ONCE = 200
 _CONTACT = ["email", "name", "phone", "contact_verified"]
 _TICKET = "id number subject status priority channel language tags assignee team created_at updated_at resolved_at"
 _MESSAGE = ["message_at", "author", "author_name", "author_email", "private", "message"]
+_OF_A_MESSAGE = [
+    *("message__created_at", "message__author", "actor_name", "message__member__user__email"),
+    *("message__private", "message__text", "data__attachments"),
+]
 
 
 class Download(NamedTuple):
@@ -65,11 +69,13 @@ def _tickets(workspace_id: UUID) -> Iterator[Line]:
     def page(after: int) -> tuple[int | None, list[Line]]:
         tickets = Ticket.objects.filter(number__gt=after).select_related("contact", "team", "assignee__user")
         found = list(tickets.prefetch_related("taggings__tag", "field_values").order_by("number")[:_AT_ONCE])
-        history = defaultdict(list)
-        events = Event.objects.filter(ticket__in=found, kind__in=[Kind.MESSAGE, Kind.STATUS])
-        for event in events.select_related("message__member__user"):
-            history[event.ticket_id].append(event)
-        lines = [line for ticket in found for line in _of_ticket(ticket, history[ticket.id], custom)]
+        events, messages = Event.objects.filter(ticket__in=found), defaultdict(list)
+        endings = events.filter(kind=Kind.STATUS, data__from__in=ACTIVE)
+        ended = dict(endings.values_list("ticket", "created_at"))
+        # Plain values, since making three models for each message would take most of the time.
+        for ticket_id, *message in events.filter(message__isnull=False).values_list("ticket", *_OF_A_MESSAGE):
+            messages[ticket_id].append(_of_message(*message))
+        lines = [line for each in found for line in _of_ticket(each, ended.get(each.id), messages[each.id], custom)]
         return found[-1].number if found else None, lines
 
     yield [*_TICKET.split(), "contact_id", *_CONTACT, "contact_external_id", *_MESSAGE, *(each.name for each in custom)]
@@ -83,36 +89,35 @@ def _paged(workspace_id: UUID, page: Callable[[Any], tuple[Any, list[Line]]], af
         yield from lines
 
 
-def _of_ticket(ticket: Ticket, events: list[Event], custom: list[CustomField]) -> Iterator[Line]:
+def _of_ticket(
+    ticket: Ticket, ended: datetime | None, messages: list[Line], custom: list[CustomField]
+) -> Iterator[Line]:
     tags = sorted(each.tag.name for each in ticket.taggings.all())
     is_plain = all(set(tag).isdisjoint(",;|[{") for tag in tags)
-    ended = [event.created_at for event in events if event.kind == Kind.STATUS and event.data["from"] in ACTIVE]
     values = {value.field_id: value.text for value in ticket.field_values.all()}
     shared: Line = [
         *(ticket.id, ticket.number, ticket.subject, ticket.status, ticket.priority, ticket.channel, ticket.language),
         ", ".join(tags) if is_plain else _json(tags),
         ticket.assignee.user.email if ticket.assignee else "",
         ticket.team.name if ticket.team else "",
-        *map(
-            _time, (ticket.created_at, ticket.updated_at, ended[-1] if ended and ticket.status not in ACTIVE else None)
-        ),
+        *map(_time, (ticket.created_at, ticket.updated_at, None if ticket.status in ACTIVE else ended)),
         *(ticket.contact_id, *_of_contact(ticket.contact), ticket.contact.external_id),
     ]
-    for message in [_of_message(event) for event in events if event.message] or [[""] * len(_MESSAGE)]:
+    for message in messages or [[""] * len(_MESSAGE)]:
         yield [*shared, *message, *(values.get(each.id, "") for each in custom)]
 
 
-def _of_message(event: Event) -> Line:
-    message = event.message
-    assert message
+def _of_message(
+    at: datetime, author: str, name: str, email: str | None, private: bool, said: str, files: list[Any] | None
+) -> Line:
     return [
-        _time(message.created_at),
+        _time(at),
         # To other desks, and so to an import, an agent is a person.
-        "ai" if message.author == Author.AGENT else message.author,
-        event.actor_name if message.author == Author.MEMBER else "",
-        message.member.user.email if message.member else "",
-        _flag(message.private),
-        message.text.strip() or ", ".join(each["name"] for each in event.data.get("attachments", [])),
+        "ai" if author == Author.AGENT else author,
+        name if author == Author.MEMBER else "",
+        email or "",
+        _flag(private),
+        said.strip() or ", ".join(each["name"] for each in files or ()),
     ]
 
 
