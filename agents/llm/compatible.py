@@ -10,6 +10,11 @@ import httpx2
 from agents.llm import exchange
 
 _NO_SUCH_FIELD = re.compile("extra_forbidden|Unrecognized request argument")
+# Azure keeps some models from its stable API version, and names the first that has them.
+_LATER_VERSION = re.compile(r"enabled only for api versions (\d{4}-\d\d-\d\d(?:-preview)?)")
+_VERSION = "api-version="
+# A server could name another version each time.
+_MOST_DISPUTES = 6
 
 
 class CompatibleTransport(exchange.ModelTransport):
@@ -18,7 +23,8 @@ class CompatibleTransport(exchange.ModelTransport):
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         known = self._disputed
         response = await super().handle_async_request(await _mended(request, known) if known else request)
-        if response.status_code not in (400, 422) or not (new := {*_disputed_in(response.text)} - known):
+        may_mend = response.status_code in (400, 422) and len(known) < _MOST_DISPUTES
+        if not (may_mend and (new := {*_disputed_in(response.text)} - known)):
             return response
         self._disputed |= new
         exchange.current().refusal = None
@@ -30,6 +36,8 @@ def _disputed_in(refusal: str) -> Iterator[str]:
         yield from (field for field in ("max_completion_tokens", "stream_options") if field in refusal)
     if "reasoning_content" in refusal:
         yield "reasoning_content"
+    if later := _LATER_VERSION.search(refusal):
+        yield _VERSION + later[1]
 
 
 async def _mended(request: httpx2.Request, disputed: frozenset[str]) -> httpx2.Request:
@@ -42,4 +50,7 @@ async def _mended(request: httpx2.Request, disputed: frozenset[str]) -> httpx2.R
         for message in body.get("messages", []):
             message |= {"reasoning_content": " "} if message["role"] == "assistant" else {}
     headers = {name: value for name, value in request.headers.items() if name != "content-length"}
-    return httpx2.Request(request.method, request.url, headers=headers, json=body)
+    url = request.url
+    if versions := [each.removeprefix(_VERSION) for each in disputed if each.startswith(_VERSION)]:
+        url = url.copy_set_param("api-version", max(versions))
+    return httpx2.Request(request.method, url, headers=headers, json=body)

@@ -151,3 +151,14 @@ def test_a_description_that_is_too_long_for_azure_reaches_the_model_in_the_schem
 
     shown = next(each["function"] for each in model.requests[0]["tools"] if each["function"]["name"] == "ship")
     assert (len(shown["description"]), whole in shown["parameters"]["description"]) == (1024, True)
+
+
+@pytest.mark.parametrize("kind", ["azure"])
+def test_a_model_that_azure_keeps_for_a_later_version_is_refused_only_once(desk, chat, model):
+    model.name = "o4-mini"
+    desk.use_model(model, **model.fields | {"name": model.name})
+    model.always("Hello.")
+
+    assert [chat.ask("Hello"), chat.ask("Again")] == ["Hello.", "Hello."]
+    assert "api versions" in model.unscripted.pop()
+    assert {each.query["api-version"] for each in model.requests} == {"2024-12-01-preview"}

@@ -18,6 +18,8 @@ def read(http, body, script):
     else:
         require(http.path == f"/openai/deployments/{script.name}/chat/completions", "DeploymentNotFound", 404)
         require(http.query.get("api-version", "") >= "2024-09-01", "Resource not found", 404)
+        is_too_early = script.name == "o4-mini" and http.query["api-version"] < "2024-12-01"
+        require(not is_too_early, "Model o4-mini is enabled only for api versions 2024-12-01-preview and later")
     return openai.read_body(body)
 
 
