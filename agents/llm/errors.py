@@ -22,8 +22,10 @@ _OVERFLOW = re.compile(
 # These also come as a 429, and no wait cures them: an empty account, a month's limit on spending, a request larger than
 # a whole minute's allowance, and a model that the account's plan leaves out.
 _NEVER_ALLOWED = re.compile(
-    r"insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_(reached|exceeded)|Request too large|limit: 0\b"
+    r"insufficient_quota|credit_balance_exhausted|credits are depleted"
+    r"|(spend|usage)_limit_(reached|exceeded)|monthly spending cap|Request too large|limit: 0\b"
 )
+_SECONDS_AFTER_A_DAYS_QUOTA = 3600
 
 
 class RunFailed(Exception):
@@ -105,7 +107,9 @@ def _retry_after(response: httpx2.Response) -> float | None:
         return float(headers["retry-after"])
     if (seconds := retry_after.seconds_in(headers)) is not None:
         return seconds
-    # Gemini says it in the body.
+    # Gemini says it in the body, where it asks for seconds even if the quota is a whole day's.
+    if re.search(r'"quotaId":\s*"[^"]*PerDay', response.text):
+        return _SECONDS_AFTER_A_DAYS_QUOTA
     found = re.search(r'"retryDelay":\s*"(\d+(?:\.\d+)?)s"', response.text)
     return float(found[1]) if found else None
 

@@ -73,6 +73,8 @@ def test_an_answer_is_whole_only_for_a_reason_that_says_so(ending):
         (429, {"details": {"error_code": "enforced_spend_limit_reached"}}, errors.RunFailed),
         (429, {"code": "project_spend_limit_exceeded"}, errors.RunFailed),
         (429, {"code": "credit_balance_exhausted"}, errors.RunFailed),
+        (429, "Your project has exceeded its monthly spending cap.", errors.RunFailed),
+        (429, "Your prepayment credits are depleted.", errors.RunFailed),
         (400, "input length and `max_tokens` exceed context limit: 199759 + 8192 > 200000", errors.TooLong),
     ],
 )
@@ -89,3 +91,11 @@ def test_a_providers_own_verdict_on_retrying_outranks_its_status(status, verdict
     refused = Exchange(print, refusal=httpx2.Response(status, headers={"x-should-retry": verdict}))
 
     assert type(errors.judged(ValueError(), refused, CHOICE)) is fault
+
+
+@pytest.mark.parametrize(("period", "seconds"), [("Minute", 7), ("Day", 3600)])
+def test_geminis_short_delay_is_not_believed_of_a_days_quota(period, seconds):
+    details = [{"violations": [{"quotaId": f"GenerateRequestsPer{period}PerProjectPerModel"}]}, {"retryDelay": "7s"}]
+    refused = Exchange(print, refusal=httpx2.Response(429, json={"error": {"details": details}}))
+
+    assert errors.judged(ValueError(), refused, CHOICE).retry_after == seconds
