@@ -77,10 +77,8 @@ async def _once(caller: Caller, job: Job, choice: ModelChoice, prompt_tokens: in
             phrase("The model was called %(most)s times without reaching an answer.", most=settings.MODEL_CALLS_PER_RUN)
         )
     model = await clients.chat_model(choice)
-    # Our count of the prompt is rough, and a cap on money must hold even so.
-    most = caller.tab.spend_of(
-        2 * prompt_tokens + choice.max_tokens, prices.cost(choice, 2 * prompt_tokens, choice.max_tokens)
-    )
+    read = tokens.at_most(prompt_tokens)
+    most = caller.tab.spend_of(read + choice.max_tokens, prices.cost(choice, read, choice.max_tokens))
     await in_database(_reserve, caller, most)
     call = caller.new_call()
     call.job, call.model, call.failed = job, str(choice), True

@@ -67,3 +67,11 @@ def test_a_limit_of_nothing_allows_no_call(desk, chat, model):
     chat.wait_for("handler", handler="team")
 
     assert not model.requests
+
+
+def test_a_prompt_with_a_token_for_each_byte_cannot_pass_the_limit(desk, chat, model):
+    limit_to(desk, 2 * 24_000)
+    chat.send("鑫龘" * 4000)
+    chat.wait_for("handler", handler="team")
+
+    assert not model.requests
