@@ -1,5 +1,6 @@
 """Sends finished traces from a few threads. Handing one over never waits: what does not fit is dropped."""
 
+import json
 import logging
 import math
 import threading
@@ -21,8 +22,10 @@ THREADS = 4
 MOST_WAITING = 500
 GATHERING_SECONDS = 1.0
 SECONDS_BEFORE_RETRY = [2, 10, 30, 60]
-# As the SDK's own batches. LangSmith refuses a request of over 20 MB, and each span holds a whole prompt.
+# As the SDK's own batches.
 _SPANS_PER_REQUEST = 100
+# Each span holds a whole prompt. LangSmith takes 20 MB, but a request must also be uploaded in the few seconds allowed.
+BYTES_PER_REQUEST = 2_000_000
 _SECONDS_BETWEEN_WARNINGS = 300
 
 
@@ -108,24 +111,38 @@ def _next() -> tuple[Destination, _Line, list[list[Span]]]:
 
 def _deliver(destination: Destination, line: _Line, batch: list[list[Span]]) -> None:
     fault = None
+    rest: list[list[Span]] = []
     try:
         with clients.connected(destination) as client:
+            batch, rest = _cut_to_size(batch)
             # Copies, since the SDK takes them apart.
             client.multipart_ingest([dict(span) for trace in batch for span in trace])
     except clients.Unavailable as error:
         fault = error.detail
     with _changed:
         line.busy, line.due = False, time.monotonic()
+        line.traces[:0] = rest
         if fault:
             _warn("Traces of %s were not sent. %s", destination.workspace_id or "the install", fault)
             line.due += SECONDS_BEFORE_RETRY[min(line.failures, len(SECONDS_BEFORE_RETRY) - 1)]
             if line.failures < len(SECONDS_BEFORE_RETRY):
                 line.traces[:0] = batch
-                _drop_excess()
+        _drop_excess()
         line.failures = line.failures + 1 if fault else 0
         if not line.traces:
             del _lines[destination]
         _changed.notify_all()
+
+
+def _cut_to_size(batch: list[list[Span]]) -> tuple[list[list[Span]], list[list[Span]]]:
+    """What fits one request, which is at least a span, and the rest. Measuring is too slow to do under the lock."""
+    size = 0
+    for index, trace in enumerate(batch):
+        for place, span in enumerate(trace):
+            size += len(json.dumps(span, default=str))
+            if size > BYTES_PER_REQUEST and (index or place):
+                return batch[:index] + ([trace[:place]] if place else []), [trace[place:], *batch[index + 1 :]]
+    return batch, []
 
 
 def _warn(message: str, *values: object) -> None:

@@ -64,6 +64,16 @@ def test_a_backlog_goes_in_requests_of_whole_traces_and_few_spans():
     assert [list(map(len, line.take_batch())) for _ in range(4)] == [[40, 60], [2], [120], [3]]
 
 
+def test_a_trace_too_large_for_one_request_arrives_in_several(chat, model, own, monkeypatch):
+    monkeypatch.setattr(sender, "BYTES_PER_REQUEST", 1)
+    model.calls("find_my_tickets")
+    model.says("Hello.")
+    answered(chat)
+    until(lambda: sender.flush(0))
+
+    assert len(own.requests) == len(own.spans) == 4
+
+
 def test_a_stopping_process_tries_its_last_traces_and_does_not_wait_for_them(chat, model, own, monkeypatch):
     async def stop():
         await Host("sample", seconds_per_run=1, most_per_workspace=1).stop(grace=0)
