@@ -103,15 +103,22 @@ async def _session(url: str, headers: dict[str, str], seconds: float) -> AsyncIt
 
 
 async def _listed(client: "Client") -> dict[str, Listed]:
+    from mcp import MCPError
+
     found: dict[str, Listed] = {}
     cursors: list[str | None] = [None]
     while len(found) < _MOST_TOOLS:
-        page = await client.list_tools(cursor=cursors[-1])
+        try:
+            page = await client.list_tools(cursor=cursors[-1])
+        except MCPError as error:
+            if cursors[-1] == "" and error.code in _TURNED_AWAY:
+                break
+            raise
         for tool in page.tools[:_MOST_TOOLS]:
             parameters = {"type": "object", "properties": {}} | tool.input_schema
             definition = {"description": (tool.description or tool.name)[:4000], "parameters": parameters}
             found[storable(tool.name)[:200]] = Listed(storable(tool.title or "")[:100], storable_data(definition))
-        # An empty cursor is a cursor. A server that means the end by it gives its first page again.
+        # An empty cursor is a cursor. A server that means the end by it refuses it, or gives its first page again.
         if page.next_cursor in cursors:
             break
         cursors.append(page.next_cursor)

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import jwt
 import pytest
 from aiohttp import web
+from mcp import MCPError
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, ListToolsResult
@@ -163,11 +164,17 @@ def test_a_results_resources_are_read_if_they_are_text():
 
 @pytest.mark.parametrize(
     "pages",
-    [{None: ("first", ""), "": ("last", None)}, {None: ("first", "2"), "2": ("last", ""), "": ("first", "2")}],
-    ids=["goes on", "means the end"],
+    [
+        {None: ("first", ""), "": ("last", None)},
+        {None: ("first", "2"), "2": ("last", ""), "": ("first", "2")},
+        {None: ("first", "2"), "2": ("last", "")},
+    ],
+    ids=["goes on", "starts again", "is refused"],
 )
 def test_every_page_of_tools_is_read_whatever_an_empty_cursor_means(pages):
     async def list_tools(cursor):
+        if cursor not in pages:
+            raise MCPError(-32602, "Invalid cursor")
         name, following = pages[cursor]
         return ListToolsResult(tools=[{"name": name, "inputSchema": {"type": "object"}}], next_cursor=following)
 
