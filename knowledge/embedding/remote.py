@@ -41,7 +41,8 @@ async def _as_much_as_fits(space: Space, texts: list[str], *, is_query: bool) ->
     response = await _post(space, texts)
     if response.is_success:
         return _vectors_in(response.content, len(texts))
-    if response.status_code in _PERHAPS_TOO_MUCH:
+    # llama.cpp says it with a 500.
+    if response.status_code in _PERHAPS_TOO_MUCH or b"too large to process" in response.content:
         if half := len(texts) // 2:
             halves = (texts[:half], texts[half:])
             return np.vstack([await _as_much_as_fits(space, some, is_query=is_query) for some in halves])

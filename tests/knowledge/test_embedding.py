@@ -130,7 +130,9 @@ def test_the_guard_judges_the_address_at_each_call(desk, backend, settings):
 def test_a_provider_with_small_limits_gets_what_fits(desk, backend, refunds):
     def strict(request):
         texts = request.body["input"]
-        return web.Response(status=413) if len(texts) > 2 or max(map(len, texts)) > 500 else working(request)
+        if max(map(len, texts)) > 500:
+            return web.Response(status=500, text="input (596 tokens) is too large to process")
+        return web.Response(status=413) if len(texts) > 2 else working(request)
 
     working, backend.answer = backend.answer, strict
     write(desk, "Rules", f"## Dog\n\n{'dog ' * 300}\n\n## Password\n\nReset it.")
