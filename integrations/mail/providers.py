@@ -14,6 +14,8 @@ from integrations.mail.models import Provider
 
 # Postmark answers 422 for these too: an unconfirmed sender, no credit, and an account that is not yet approved.
 _POSTMARK_ON_THE_ACCOUNT = (400, 401, 405, 412, 413)
+# SparkPost answers 400 with this while the sender's domain is not set up.
+_SPARKPOST_ON_THE_ACCOUNT = "7001"
 
 
 def fit(mail: Any, provider: str) -> None:
@@ -34,6 +36,8 @@ def is_final(refusal: requests.Response, provider: str) -> bool:
     """A refusal of this mail will not change. One of the account may, once an admin sees it."""
     with suppress(ValueError, LookupError, TypeError):
         if provider == Provider.POSTMARK and refusal.json()["ErrorCode"] in _POSTMARK_ON_THE_ACCOUNT:
+            return False
+        if provider == Provider.SPARKPOST and refusal.json()["errors"][0]["code"] == _SPARKPOST_ON_THE_ACCOUNT:
             return False
     return refusal.status_code in (400, 413, 422)
 

@@ -107,11 +107,12 @@ def test_a_passing_refusal_is_tried_again_later_and_arrives_once(desk, inbox):
     assert [message["Message-ID"] for message in inbox.received] == [f"<{waiting.id}@support.example>"]
 
 
-def test_a_server_that_has_sent_its_fill_for_the_day_is_tried_again(desk, inbox):
-    inbox.refusals.append("550 5.4.5 Daily user sending limit exceeded")
+@pytest.mark.parametrize("refusal", ["550 5.4.5 Daily user sending limit exceeded", "554 5.2.252 SendAsDenied"])
+def test_a_refusal_of_the_account_is_tried_again(desk, inbox, refusal):
+    inbox.refusals.append(refusal)
     queue(desk, inbox)
 
-    assert settled(desk, error__contains="Daily").state == "waiting"
+    assert settled(desk, error__contains=refusal[4:]).state == "waiting"
 
 
 def test_an_unknown_recipient_is_not_tried_again(desk, inbox):

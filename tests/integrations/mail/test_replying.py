@@ -207,17 +207,23 @@ def test_a_provider_is_given_the_reply_retried_after_an_outage_and_heard_about_i
         assert [(each.state, each.error) for each in shop.rows(Delivery)] == [outcome]
 
 
-@pytest.mark.parametrize(("code", "state", "blames_the_mailbox"), [(405, "waiting", True), (411, "unsent", False)])
-def test_a_reply_waits_while_postmark_refuses_the_account(shop, monkeypatch, code, state, blames_the_mailbox):
-    monkeypatch.setitem(Api.TAKEN, "postmark", {"ErrorCode": code, "Message": "No."})
+@pytest.mark.parametrize(
+    ("provider", "refusal", "state"),
+    [
+        ("postmark", {"ErrorCode": 405, "Message": "No."}, "waiting"),
+        ("postmark", {"ErrorCode": 411, "Message": "No."}, "unsent"),
+        ("sparkpost", {"errors": [{"code": "7001"}]}, "waiting"),
+    ],
+)
+def test_a_reply_waits_while_a_provider_refuses_the_account(shop, monkeypatch, provider, refusal, state):
+    monkeypatch.setitem(Api.TAKEN, provider, refusal)
     with Api() as api:
-        add_mailbox(
-            shop, sending="provider", provider="postmark", provider_key="k", provider_url=f"{api.url}/postmark/"
-        )
+        url = f"{api.url}/{provider}/"
+        add_mailbox(shop, sending="provider", provider=provider, provider_key="k", provider_url=url)
         api.status = 422
         assert failed_once(shop, post(shop, letter(), "created"))["state"] == state
 
-    assert bool(shop.rows(Mailbox)[0].send_error) == blames_the_mailbox
+    assert bool(shop.rows(Mailbox)[0].send_error) == (state == "waiting")
 
 
 def test_a_providers_bounce_must_name_the_mailbox_and_the_mail_and_may_come_early(desk, shop, console_of):
