@@ -1,9 +1,14 @@
 """The Celery application, and what beat asks of it."""
 
+import math
 import os
+import time
 import warnings
+from datetime import UTC, datetime
+from typing import Any
 
 from celery import Celery
+from celery.signals import task_received
 from kombu import Queue
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
@@ -67,8 +72,17 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 # A worker takes both in turn, unless it is started with --queue.
 app.conf.task_queues = [Queue("celery", routing_key="celery"), Queue("jobs", routing_key="jobs")]
 app.conf.task_routes = {"agents.jobs.tasks.*": {"queue": "jobs"}}
-app.conf.beat_schedule = {
-    task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
-    for task, seconds in _SECONDS_BETWEEN.items()
-}
+app.conf.beat_schedule = {task: {"task": task, "schedule": seconds} for task, seconds in _SECONDS_BETWEEN.items()}
 app.set_default()
+
+_received_at: dict[str, float] = {}
+
+
+@task_received.connect
+def _drop_piled_up_sweeps(request: Any, **details: object) -> None:
+    """Beat cannot set `expires`: a worker whose clock was a few seconds ahead of its own would drop every sweep."""
+    if seconds := _SECONDS_BETWEEN.get(request.name):
+        if time.monotonic() - _received_at.get(request.name, -math.inf) < seconds / 2:
+            request.expires = datetime.fromtimestamp(0, UTC)
+        else:
+            _received_at[request.name] = time.monotonic()

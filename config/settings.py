@@ -157,6 +157,8 @@ REDIS_URL = connections.REDIS_URL
 CELERY_BROKER_URL = connections.BROKER_URL
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+# Or a worker exits when a failover makes its Redis a replica.
+CELERY_BROKER_CHANNEL_ERROR_RETRY = True
 # kombu sets none, so a Redis that vanished would hold whoever was sending for as long as TCP kept trying.
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 10, "socket_connect_timeout": 5}
 CELERY_TASK_IGNORE_RESULT = True
