@@ -20,7 +20,7 @@ from django.utils import timezone
 from accounts import background, tenancy
 from accounts.ids import new_id
 from accounts.phrases import phrase
-from integrations.mail import imap, receiving
+from integrations.mail import imap, pacing, receiving
 from integrations.mail.connections import Failure
 from integrations.mail.models import Mailbox, Outcome
 from integrations.mail.receiving import Origin, Result
@@ -32,7 +32,6 @@ LONGEST_CONNECTION = 900
 # Then it queues again, so that new mail gets ahead of an import, and other work gets the thread.
 _SECONDS_PER_TURN = 30
 _MOST_DEATHS = 3
-_LONGEST_WAIT = 600
 
 
 class _Overtaken(Exception):
@@ -90,10 +89,12 @@ class _Turn:
         self.ends = time.monotonic() + _SECONDS_PER_TURN
 
     def run(self) -> None:
+        only_new = pacing.import_must_wait(self.mailbox)
+        connection.close()
         try:
             with imap.folder_of(self.mailbox, seconds=LONGEST_CONNECTION) as folder:
                 self._find_place(folder)
-                is_done = self._read_new(folder) and self._import(folder)
+                is_done = self._read_new(folder) and (only_new or self._import(folder))
         except Failure as failure:
             return self._fail(str(failure))
         except _Overtaken:
@@ -151,8 +152,7 @@ class _Turn:
 
     def _fail(self, cause: str) -> None:
         failures = self.mailbox.failures + 1
-        wait = min(settings.MAILBOX_POLL_SECONDS * 2 ** min(failures - 1, 10), _LONGEST_WAIT)
-        self._release(wait, failures=failures, read_error=cause)
+        self._release(pacing.seconds_after(cause, failures), failures=failures, read_error=cause)
 
     def _release(self, seconds: float, **changes: Any) -> None:
         self._save(lease=None, deaths=0, due_at=timezone.now() + timedelta(seconds=seconds), **changes)

@@ -20,8 +20,10 @@ from integrations.mail.models import Mailbox, Security
 _CHUNK = 2 * 2**20
 # A search's answer is one line, and imaplib takes a megabyte of that.
 WINDOW = 20_000
-# A refusal that the next message would meet too: response codes, and Exchange's words, which come with none.
-_OF_THE_ACCOUNT = re.compile(r"\[(UNAVAILABLE|OVERQUOTA|INUSE)\]|throttled|server unavailable|not connected", re.I)
+# A refusal that the next message would meet too: response codes, and the words of servers that give none.
+_OF_THE_ACCOUNT = re.compile(
+    r"\[(UNAVAILABLE|OVERQUOTA|INUSE)\]|rate limit|throttled|server unavailable|not connected", re.I
+)
 
 
 class Withheld(Exception):
@@ -74,7 +76,7 @@ class Folder:
             if found:
                 return found
             # Some servers leave gaps of millions.
-            after, step = end, step * 2 if self.size < 5 * WINDOW else step
+            after, step = end, step * 2 if self.size < 4 * WINDOW else step
         return []
 
     def facts(self, uid: int) -> tuple[datetime, int] | None:
@@ -89,8 +91,10 @@ class Folder:
         while into.tell() <= settings.EMAIL_BYTES:
             found = self._fetch(uid, f"BODY.PEEK[]<{into.tell()}.{_CHUNK}>")
             piece = next((value for name, value in found.items() if name.startswith(b"BODY[")), None) or b""
-            if not found and into.tell():
+            if not found:
                 raise Withheld(phrase("It was deleted while it was being read."))
+            if not (piece or into.tell()):
+                raise Withheld(phrase("It came empty."))
             into.write(piece)
             if len(piece) != _CHUNK:
                 return
