@@ -125,7 +125,15 @@ class Cells:
             known = columns.by_field("messages", ((name, columns.field_for("messages", name)) for name in cells))
             dialect = Dialect("messages", known, self.dialect.desk, self.dialect.date_order, self.dialect.zone)
             found.append(Cells(self.number, cells, dialect))
-        return found
+        return [each for each in found if not each.is_discarded()]
+
+    def is_discarded(self) -> bool:
+        """Freshdesk exports what was deleted or marked as spam too, and says so only beside it."""
+        return any(self._cells.get(mark) is True for mark in ("deleted", "spam"))
+
+    def stands_for_missing_comments(self) -> bool:
+        """Zendesk's export has this in the place of a ticket's comments, if they come to over 1 MB."""
+        return self._cells.get("error") == "MaximumCommentsSizeExceeded"
 
     def attachments(self) -> int:
         """Zendesk and Freshdesk list them beside a message, and leave the files themselves out."""

@@ -16,7 +16,7 @@ from integrations.imports.models import Foreseen, Import
 
 Record = TypeVar("Record")
 # What a row can lose without being refused.
-Note = Literal["assignee", "team", "tag", "attachment"]
+Note = Literal["assignee", "team", "tag", "attachment", "comments"]
 
 
 @dataclass

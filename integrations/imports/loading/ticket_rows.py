@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.conf import settings
@@ -21,6 +21,7 @@ from tickets.models import Author, Channel, CustomField, FieldKind, Priority, St
 from tickets.services import basics
 
 _REPLY = re.compile(r"^(?:(?:re|rv|fwd?): ?)+")
+_AT_THE_OPENING = timedelta(seconds=1)
 
 
 @dataclass
@@ -57,6 +58,7 @@ class TicketRow:
     resolved_at: datetime | None
     said: list[Said]
     attachments: int
+    lacks_comments: bool
 
     @property
     def is_only_a_message(self) -> bool:
@@ -85,7 +87,7 @@ def read(cells: Cells, custom: dict[str, CustomField]) -> TicketRow:
         marks=[digest(mark).hex[:12] if mark else "" for mark in marks],
         person=person,
         subject=subject,
-        status=cells.word("status", words.STATUSES) or Status.OPEN,
+        status=Status.CLOSED if cells.is_discarded() else cells.word("status", words.STATUSES) or Status.OPEN,
         priority=cells.word("priority", words.PRIORITIES) or Priority.NORMAL,
         # By any other, the way to answer the customer is by mail.
         channel=cells.word("channel", words.CHANNELS, "") or Channel.EMAIL,
@@ -99,6 +101,7 @@ def read(cells: Cells, custom: dict[str, CustomField]) -> TicketRow:
         resolved_at=cells.moment("resolved_at"),
         said=said,
         attachments=sum(each.attachments() for each in entries),
+        lacks_comments=any(each.stands_for_missing_comments() for each in entries),
     )
 
 
@@ -109,13 +112,18 @@ def _all_said(cells: Cells, entries: list[Cells], created_at: datetime | None) -
         description = _said(cells, "description")
     else:
         description = Said(body, None, Author.CONTACT) if (body := _body(cells, "description")) else None
-    # Zendesk's first comment is the description again.
-    if description and not any(each.text == description.text for each in said):
+    if description and not any(_repeats(each, description, cells, created_at) for each in said):
         description.at, description.is_description = description.at or created_at, True
         said.insert(0, description)
     elif said and "message_at" not in cells.dialect.columns and cells.raw("message"):
         said[0].at = created_at
     return said
+
+
+def _repeats(said: Said, description: Said, cells: Cells, created_at: datetime | None) -> bool:
+    """Zendesk's first comment is the description again, with other markup. Only the comment says if it is private."""
+    is_first = said.at and created_at and abs(said.at - created_at) <= _AT_THE_OPENING
+    return said.text == description.text or bool(is_first and cells.dialect.desk == "zendesk" and cells.raw("messages"))
 
 
 def _said(cells: Cells, field: str) -> Said | None:

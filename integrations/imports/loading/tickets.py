@@ -53,6 +53,7 @@ def load(rows: list[Cells], load: Load) -> None:
                 load.skipped += 1
             else:
                 load.notes["attachment"] += row.attachments
+                load.notes["comments"] += row.lacks_comments
     targets = [target for each in known.values() for target in each if target.is_in_this_file]
     if load.is_dry:
         load.foresee(key for key, each in known.items() if any(target.row for target in each))

@@ -236,6 +236,26 @@ def test_freshdesks_export_of_an_account_is_recognised_and_one_bad_body_costs_on
     ]
 
 
+def test_what_freshdesk_had_deleted_does_not_come_back(desk):
+    notes = [{"body": "Meant for another customer", "private": False, "deleted": True}]
+    ticket = {"subject": "Lamp", "description": "It broke", "status": 2, "responder_id": 4, "notes": notes}
+    ticket |= {"requester": {"email": "ana@customer.example"}, "spam": False}
+    tickets = [ticket | {"display_id": 1}, ticket | {"display_id": 2, "spam": True}]
+    imported(desk, json.dumps([{"helpdesk_ticket": each} for each in tickets]))
+
+    assert [(each["status"], len(each["messages"])) for each in tickets_of(desk)] == [("open", 1), ("closed", 1)]
+
+
+def test_zendesks_description_does_not_publish_a_private_first_comment_and_missing_comments_are_counted(desk):
+    opened = {"created_at": "2021-03-01T00:00:00Z"}
+    note = {"body": "A **fraud**?", "plain_body": "A fraud?", "public": False} | opened
+    ticket = {"subject": "Lamp", "description": note["body"], "email": "ana@customer.example", "submitter_id": 1}
+    too_large = {"id": 2, "description": "It broke", "comments": [{"error": "MaximumCommentsSizeExceeded"}]}
+    run = imported(desk, as_lines(ticket | opened | {"id": 1, "comments": [note]}, ticket | opened | too_large))
+
+    assert (tickets_of(desk)[0]["messages"], run.notes) == ([("member", True, "A fraud?", at(1))], {"comments": 1})
+
+
 def test_attachments_that_are_left_out_are_counted(desk):
     comments = [{"body": "See these", "attachments": [{"file_name": "a.png"}, {"file_name": "b.png"}]}]
     ticket = {"subject": "Lamp", "email": "ana@customer.example", "attachments": [{"name": "c.pdf"}]}
