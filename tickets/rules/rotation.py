@@ -3,6 +3,7 @@
 Nothing is queued. What waits is read from the tickets each time, so a lost task loses nothing.
 """
 
+from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID
@@ -82,9 +83,18 @@ def set_available(member_id: UUID, available: bool, *, by: Actor) -> None:
 
 
 def waiting_for(team_id: UUID) -> QuerySet[Ticket]:
+    return _waiting().filter(team=team_id)
+
+
+def backlogs() -> Counter[UUID]:
+    """How many wait for each team."""
+    return Counter(dict(_waiting().filter(team__isnull=False).values_list("team").annotate(Count("pk"))))
+
+
+def _waiting() -> QuerySet[Ticket]:
     """An imported ticket waits only once something has happened on it here."""
     is_live = Exists(Event.objects.filter(ticket=OuterRef("pk"), is_imported=False).exclude(kind=Kind.TRIAGED))
-    return Ticket.objects.filter(AWAKE, is_live, team=team_id, assignee=None, handler=Handler.TEAM)
+    return Ticket.objects.filter(AWAKE, is_live, assignee=None, handler=Handler.TEAM)
 
 
 def workloads(member_ids: list[UUID]) -> dict[UUID, int]:

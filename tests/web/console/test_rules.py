@@ -1,9 +1,12 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from playwright.sync_api import expect
 
 from accounts import actors
 from tests.support.rules import add_rule, add_team, do, done
 from tests.web.console.reading import HOSTILE, words
+from tickets import services
 from tickets.organising import teams
 from tickets.rules.models import Absence, Rotation, Rule
 
@@ -37,6 +40,19 @@ def test_a_member_switches_themselves_and_an_admin_sets_a_team_up(desk, owner, t
     owner.post(f"settings/assignment/members/{desk.teammate.id}/", available="yes")
 
     assert ([each.most_open for each in desk.rows(Rotation)], desk.rows(Absence)) == ([5], [])
+
+
+def test_the_assignment_page_counts_every_teams_queue_at_once(desk, owner):
+    def read():
+        with CaptureQueriesContext(connection) as captured:
+            return [row["waiting"] for row in owner.get("settings/assignment/").context["teams"]], len(captured)
+
+    desk.as_teammate(services.set_team, desk.open_ticket().id, to=add_team(desk, name="A"))
+    owner.get()
+    _, for_one = read()
+    add_team(desk, name="B")
+
+    assert read() == ([1, 0], for_one)
 
 
 @pytest.mark.browser

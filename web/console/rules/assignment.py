@@ -18,10 +18,10 @@ from web.console.responses import go_to, page, part
 @console_view("GET", Can.CHANGE_SETTINGS)
 def show(visit: Visit) -> HttpResponse:
     everyone, away = members.assignable(), set(Absence.objects.values_list("member", flat=True))
-    loads, teams = rotation.workloads([member.id for member in everyone]), []
+    loads, waiting, teams = rotation.workloads([member.id for member in everyone]), rotation.backlogs(), []
     for team in Team.objects.prefetch_related("places", "rotations"):
         able = {place.member_id for place in team.places.all()} & loads.keys()
-        counts = {"size": len(able), "available": len(able - away), "waiting": rotation.waiting_for(team.id).count()}
+        counts = {"size": len(able), "available": len(able - away), "waiting": waiting[team.id]}
         teams.append({"team": team, **rotation.settings_of(team), **counts})
     people = [(member, member.id not in away, loads[member.id]) for member in everyone]
     return page(visit, "rules/assignment.html", {"teams": teams, "people": people, "most": rotation.MOST_OPEN})
