@@ -19,6 +19,7 @@ from accounts.errors import Invalid, NotFound
 from accounts.phrases import phrase
 from agents import budget
 from agents.models import DailyUsage, Job, ModelCall, Run
+from tickets.models import Ticket
 
 DEAREST = 10
 _TOKENS = F("input_tokens") + F("output_tokens")
@@ -81,7 +82,14 @@ def by_job(month: date) -> list[Line]:
 
 
 def dearest_tickets(month: date) -> list[Line]:
-    return _summed(_calls_in(month).exclude(ticket=None), "ticket__number", "ticket__subject", most=DEAREST)
+    lines = _summed(_calls_in(month).exclude(ticket=None), "ticket_id", most=DEAREST)
+    # Apart, or each of the month's calls would be joined to its ticket.
+    tickets = Ticket.objects.only("number", "subject").in_bulk([line.of["ticket_id"] for line in lines])
+    return [
+        Line({"ticket": ticket}, line.used, line.calls)
+        for line in lines
+        if (ticket := tickets.get(line.of["ticket_id"]))
+    ]
 
 
 def of_ticket(ticket_id: UUID) -> Used:

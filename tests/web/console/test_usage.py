@@ -37,7 +37,7 @@ def test_an_unknown_price_is_said_and_pages_take_the_same_few_queries(desk, chat
     texts, more = zip(*map(read, paths), strict=True)
     assert "$0.24 + unknown" in texts[0]
     assert "$0.12 + unknown" in texts[2]
-    assert few[:2] == more[:2] == (18, 15)
+    assert few[:2] == more[:2] == (19, 15)
 
 
 @pytest.mark.parametrize(("cap", "price"), [("monthly_cap", 1000), ("monthly_token_cap", None)])

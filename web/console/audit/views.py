@@ -50,13 +50,11 @@ def _filters(visit: Visit) -> dict[str, str]:
 
 def _choices() -> dict[str, list[tuple[str, str]]]:
     """Only what the log holds, so a member who has left can still be chosen."""
-    actions = {action: translated(summary) for action, summary in _distinct("action", "summary")}
-    actors = [(email, email) for (email,) in sorted(_distinct("actor_email")) if email]
+    held = AuditEntry.objects.values_list("action", "summary", "actor_email").distinct()
+    summaries = {action: summary for action, summary, _email in held}
+    actions = {action: translated(summary) for action, summary in summaries.items()}
+    actors = sorted({(email, email) for _action, _summary, email in held if email})
     return {"actions": sorted(actions.items(), key=lambda each: each[1]), "actors": [*actors, *wording.kinds().items()]}
-
-
-def _distinct(*fields: str) -> list[tuple[str, ...]]:
-    return list(AuditEntry.objects.values_list(*fields).distinct())
 
 
 def _rows(entries: Iterable[AuditEntry]) -> Iterator[list[str]]:
