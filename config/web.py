@@ -40,6 +40,8 @@ def server(notice: int = 0) -> uvicorn.Server:
             ws=Protocol,
             ws_max_size=MOST_FRAME_BYTES,
             ws_per_message_deflate=False,
+            # Longer than Caddy, nginx or AWS's balancer keeps one, or a request sent as we close it would get a 502.
+            timeout_keep_alive=130,
             timeout_lame_duck=notice,
             timeout_graceful_shutdown=max(1, math.ceil(settings.DRAIN_SECONDS)),
         )
