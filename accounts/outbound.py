@@ -80,6 +80,8 @@ def session(*, guarded: bool = True, reuse: bool = True) -> aiohttp.ClientSessio
             cookie_jar=aiohttp.DummyCookieJar(),
             # Behind a proxy the guard would see only the proxy's address.
             trust_env=not guarded,
+            # Some sites' security policies and cookies pass aiohttp's 8 kB.
+            max_field_size=65_536,
         )
     return sessions[guarded, reuse]
 

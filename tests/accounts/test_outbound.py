@@ -115,3 +115,9 @@ def test_a_proxy_in_the_environment_does_not_carry_guarded_requests(server, monk
         get(server.url)
 
     assert (len(server.requests), proxy.requests) == (1, [])
+
+
+def test_an_answer_with_a_long_header_is_read(backend):
+    backend.answer = lambda request: web.Response(headers={"Content-Security-Policy": "a" * 20_000})
+
+    assert get(backend.url)[0].status_code == 200
