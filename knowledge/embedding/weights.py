@@ -108,7 +108,8 @@ def _fetch(model: str, name: str) -> None:
     seconds = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", 30))
     url, part = f"{hub}/{model}/resolve/{profile.revision}/{name}", folder / "part"
     with httpx2.stream("GET", url, follow_redirects=True, timeout=httpx2.Timeout(seconds, connect=10)) as response:
-        if response.is_client_error and name in _OPTIONAL:
+        # Taken for absent, a file that was only put off would leave the model pooled wrongly for good.
+        if name in _OPTIONAL and response.is_client_error and response.status_code not in (408, 429):
             return
         if not response.is_success:
             raise OSError(f"the hub answered {response.status_code} for {name}.")

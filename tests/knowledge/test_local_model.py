@@ -48,6 +48,13 @@ def test_weights_that_are_not_the_pinned_ones_are_refused(hub):
     assert "damaged" in weights.progress(DEFAULT).error
 
 
+def test_a_model_is_not_kept_without_a_file_that_the_hub_only_put_off(hub):
+    hub.answer = lambda request: web.Response(status=429 if "Pooling" in request.target else 200)
+    weights.download("sample/model")
+
+    assert "answered 429" in weights.progress("sample/model").error
+
+
 def test_a_folder_with_no_usable_model_is_reported(desk, settings, tmp_path):
     settings.EMBEDDING_MODEL = str(tmp_path)
     assert "must hold tokenizer.json" in status_of(desk).error
