@@ -25,7 +25,9 @@ _NEVER_ALLOWED = re.compile(
     r"insufficient_quota|credit_balance_exhausted|credits are depleted"
     r"|(spend|usage)_limit_(reached|exceeded)|monthly spending cap|Request too large|limit: 0\b"
 )
-_SECONDS_AFTER_A_DAYS_QUOTA = 3600
+# Gemini's for a day, of which it asks for a pause of seconds, and those of Ollama's cloud for some hours or a week.
+_LONG_QUOTA = re.compile(r'"quotaId":\s*"[^"]*PerDay|reached your (session|weekly) usage limit')
+_SECONDS_AFTER_A_LONG_QUOTA = 3600
 
 
 class RunFailed(Exception):
@@ -107,9 +109,9 @@ def _retry_after(response: httpx2.Response) -> float | None:
         return float(headers["retry-after"])
     if (seconds := retry_after.seconds_in(headers)) is not None:
         return seconds
-    # Gemini says it in the body, where it asks for seconds even if the quota is a whole day's.
-    if re.search(r'"quotaId":\s*"[^"]*PerDay', response.text):
-        return _SECONDS_AFTER_A_DAYS_QUOTA
+    if _LONG_QUOTA.search(response.text):
+        return _SECONDS_AFTER_A_LONG_QUOTA
+    # Gemini says it in the body.
     found = re.search(r'"retryDelay":\s*"(\d+(?:\.\d+)?)s"', response.text)
     return float(found[1]) if found else None
 

@@ -4,7 +4,7 @@ import httpx2
 import pytest
 from langchain_core.messages import AIMessage
 
-from agents.llm import answers, errors
+from agents.llm import answers, calls, errors
 from agents.llm.choices import ModelChoice
 from agents.llm.exchange import Exchange
 from tests.support.model import Reply
@@ -99,3 +99,9 @@ def test_geminis_short_delay_is_not_believed_of_a_days_quota(period, seconds):
     refused = Exchange(print, refusal=httpx2.Response(429, json={"error": {"details": details}}))
 
     assert errors.judged(ValueError(), refused, CHOICE).retry_after == seconds
+
+
+def test_a_chat_does_not_wait_for_ollamas_weekly_limit():
+    refused = Exchange(print, refusal=httpx2.Response(429, json={"error": "you have reached your weekly usage limit"}))
+
+    assert errors.judged(ValueError(), refused, CHOICE).retry_after > calls.LONGEST_PAUSE_SECONDS
