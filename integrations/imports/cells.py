@@ -135,6 +135,14 @@ class Cells:
         """Zendesk's export has this in the place of a ticket's comments, if they come to over 1 MB."""
         return self._cells.get("error") == "MaximumCommentsSizeExceeded"
 
+    def may_open_with_a_note(self) -> bool:
+        """Zendesk's description is the submitter's comment, and one by staff can be private."""
+        submitter, requester = (
+            self._cells.get(f"{who}_id") or self._cells.get(f"{who}.id") for who in ("submitter", "requester")
+        )
+        is_by_another = bool(submitter and requester and submitter != requester)
+        return self.dialect.desk == "zendesk" and (is_by_another or self._cells.get("is_public") is False)
+
     def attachments(self) -> int:
         """Zendesk and Freshdesk list them beside a message, and leave the files themselves out."""
         return len(listed) if isinstance(listed := self._cells.get("attachments"), list) else 0

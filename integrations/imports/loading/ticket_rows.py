@@ -114,6 +114,8 @@ def _all_said(cells: Cells, entries: list[Cells], created_at: datetime | None) -
         description = Said(body, None, Author.CONTACT) if (body := _body(cells, "description")) else None
     if description and not any(_repeats(each, description, cells, created_at) for each in said):
         description.at, description.is_description = description.at or created_at, True
+        if cells.may_open_with_a_note():
+            description.author, description.private = Author.MEMBER, True
         said.insert(0, description)
     elif said and "message_at" not in cells.dialect.columns and cells.raw("message"):
         said[0].at = created_at

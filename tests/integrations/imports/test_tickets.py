@@ -256,6 +256,14 @@ def test_zendesks_description_does_not_publish_a_private_first_comment_and_missi
     assert (tickets_of(desk)[0]["messages"], run.notes) == ([("member", True, "A fraud?", at(1))], {"comments": 1})
 
 
+def test_without_its_comments_a_zendesk_description_is_public_only_if_the_customer_wrote_it(desk):
+    ticket = {"subject": "Lamp", "description": "Fraud?", "email": "ana@customer.example", "requester_id": 11}
+    ways = [{"submitter_id": 11}, {"submitter_id": 5}, {"submitter": {"id": 5}}, {"is_public": False}]
+    imported(desk, as_lines(*(ticket | way | {"id": number} for number, way in enumerate(ways, 1))))
+
+    assert [each["messages"][0][:2] for each in tickets_of(desk)] == [("contact", False)] + [("member", True)] * 3
+
+
 def test_attachments_that_are_left_out_are_counted(desk):
     comments = [{"body": "See these", "attachments": [{"file_name": "a.png"}, {"file_name": "b.png"}]}]
     ticket = {"subject": "Lamp", "email": "ana@customer.example", "attachments": [{"name": "c.pdf"}]}
