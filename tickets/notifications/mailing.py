@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.conf import settings
+from django.db.models import Exists, OuterRef
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -20,6 +21,7 @@ from tickets.notifications.models import Kind, Notification
 QUIET = timedelta(minutes=15)
 
 _MOST_LISTED = 20
+_APPROVALS = "approvals"
 
 Writer = Callable[[Workspace, list[Notification]], tuple[str, str]]
 
@@ -32,8 +34,17 @@ def mail_what_is_due(member_id: UUID) -> None:
         waiting = list(locking.select_related("ticket", "member__user").order_by("id"))
         _reschedule([each for each in waiting if not _matters(each)], None)
         waiting = [each for each in waiting if _matters(each)]
-        _mail("approvals", _of_approvals, [each for each in waiting if each.kind == Kind.APPROVAL])
+        _mail(_APPROVALS, _of_approvals, [each for each in waiting if each.kind == Kind.APPROVAL])
         _mail("notifications", _of_the_rest, [each for each in waiting if each.kind != Kind.APPROVAL])
+
+
+def free_to_hear_of_approvals() -> list[UUID]:
+    """Whoever has just had such a mail is left to the sweeper, since nothing can be sent to them yet."""
+    with tenancy.atomic():
+        theirs = OutgoingMail.objects.filter(recipient=OuterRef("user__email"), topic=_APPROVALS)
+        just_mailed = theirs.filter(created_at__gt=timezone.now() - QUIET)
+        waiting = Notification.objects.filter(kind=Kind.APPROVAL, mail_at__isnull=False).values("member")
+        return list(Member.objects.filter(~Exists(just_mailed), pk__in=waiting).values_list("pk", flat=True))
 
 
 def _matters(notification: Notification) -> bool:

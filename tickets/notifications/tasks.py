@@ -18,6 +18,13 @@ def mail_notifications(member_id: UUID) -> None:
     mailing.mail_what_is_due(member_id)
 
 
+@workspace_task
+def mail_approvals() -> None:
+    """One task for all the members, so that a large team's mail does not stand ahead of the action itself."""
+    for member_id in mailing.free_to_hear_of_approvals():
+        mailing.mail_what_is_due(member_id)
+
+
 @shared_task
 def sweep_notifications() -> None:
     for workspace_id, member_id in members_to_mail():

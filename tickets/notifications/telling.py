@@ -28,9 +28,8 @@ def tell(member_ids: Iterable[UUID], kind: Kind, event: Event, *, action_id: UUI
     Notification.objects.bulk_create(
         Notification(member_id=each, mail_at=mail_at if each in by_mail else None, **about) for each in told
     )
-    if kind == Kind.APPROVAL:
-        for member_id in by_mail:
-            background.enqueue("tickets.notifications.tasks.mail_notifications", member_id)
+    if kind == Kind.APPROVAL and by_mail:
+        background.enqueue("tickets.notifications.tasks.mail_approvals")
     wake(told)
 
 

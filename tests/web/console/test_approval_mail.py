@@ -34,7 +34,11 @@ def test_later_requests_share_one_mail_which_an_empty_queue_withdraws(new_desk, 
     first = ask(1)
     until(lambda: recipients(desk, state="sent") == team)
     *others, last = first, ask(2), ask(3), ask(4)
-    until(lambda: len(desk.rows(Notification, mail_at__gt=timezone.now() + mailing.QUIET / 2)) == 3 * len(team))
+    with desk.inside():
+        assert mailing.free_to_hear_of_approvals() == []
+        for member in (desk.owner, desk.teammate):
+            mailing.mail_what_is_due(member.id)
+    assert len(desk.rows(Notification, mail_at__gt=timezone.now() + mailing.QUIET / 2)) == 3 * len(team)
     for action in others:
         desk.decide(action, "reject")
 
