@@ -1,6 +1,7 @@
 """Calls of the REST API whose result comes from the worker."""
 
 import uuid
+from contextlib import closing
 from functools import partial
 
 from aiohttp import web
@@ -49,6 +50,21 @@ def _deliver(site: Site) -> Runs:
             yield until_delivered
 
 
+def _approve(site: Site) -> Runs:
+    def until_done(action_id: str) -> None:
+        site.desk.api("POST", f"actions/{action_id}/decision/", json={"decision": "approve"})
+        chat.wait_for("action", id=action_id, state="done")
+
+    name = f"refund_{uuid.uuid4().hex[:8]}"
+    with Backend() as backend, closing(site.desk.chat("customer2")) as chat:
+        parameters = {"type": "object", "properties": {"order": {"type": "string"}}}
+        tool = {"name": name, "description": words(25), "parameters": parameters, "policy": "approve"}
+        site.desk.api("POST", "tools/", json=tool | {"url": backend.url, "method": "POST", "quick_action": True})
+        while True:
+            chat.act(name, order=uuid.uuid4().hex)
+            yield partial(until_done, chat.wait_for("action", state="pending")["id"])
+
+
 def _review(site: Site) -> None:
     site.model.always(Reply(calls=[("answer", {"sentiment": "positive", "language": "en"})]))
     review = site.desk.api("POST", "reviews/", json={"author": words(2), "text": words(40)})
@@ -76,14 +92,16 @@ def _replay_cases(site: Site) -> None:
 
 
 def _upload(site: Site) -> Runs:
-    def until_searchable(content: bytes) -> None:
+    def until_searchable(content: bytes, last_word: str) -> None:
         files = {"file": (f"{uuid.uuid4()}.pdf", content)}
         item = site.desk.api("POST", "sources/files/", files=files, data={"publish": "true"})
-        until(lambda: _has_article(site.desk, item["id"]), 120)
+        article_id = until(lambda: _article_of(site.desk, item["id"]), 120)
+        assert article_id in str(site.desk.api("GET", f"articles/search/?q={last_word}"))
 
     while True:
-        pages = ([(16, words(4)), *((11, words(12)) for _ in range(25))] for _ in range(site.size("pages")))
-        yield partial(until_searchable, pdf(*pages))
+        pages = ([(16, words(4)), *((11, words(12)) for _ in range(25))] for _ in range(site.size("pages") - 1))
+        last_word = uuid.uuid4().hex[:12]
+        yield partial(until_searchable, pdf(*pages, [(11, last_word)]), last_word)
 
 
 def _crawl(site: Site) -> Runs:
@@ -113,15 +131,16 @@ def _open_ticket(desk: RemoteDesk) -> str:
     return desk.api("POST", "tickets/", json=ticket)["id"]
 
 
-def _has_article(desk: RemoteDesk, item_id: str) -> bool:
+def _article_of(desk: RemoteDesk, item_id: str) -> str | None:
     item = desk.api("GET", f"source-items/{item_id}/")
     assert not item["cause"], item["cause"]
-    return bool(item["article"])
+    return item["article"]
 
 
 JOBS = (
     Job("a new ticket, until rules and SLAs have run", "rules", _automate),
     Job("a new ticket, until webhooks have it", "webhooks", _deliver),
+    Job("approving an action, until its receipt", "actions", _approve),
     Job("a review, until it has a reply", "entries", repeating(_review)),
     Job("triaging tickets", "tickets at once", _triage),
     Job("replaying the test cases", "cases", repeating(_replay_cases)),
