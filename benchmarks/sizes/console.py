@@ -10,7 +10,7 @@ _AT = f"/console/{SLUG}"
 _PAGES = reading(
     _AT,
     ("the log of actions", "actions", "actions/", "action"),
-    ("contacts", "tickets", "contacts/", "contact"),
+    ("contacts", "contacts", "contacts/", "contact"),
     ("a contact", "tickets of one customer", "contacts/{regular}/", "ticket"),
     ("articles", "articles", "knowledge/", "article"),
     ("an article's editor", "articles", "knowledge/articles/{article_id}/", "article"),

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 USUAL = {
     "tickets": 1000,
+    # Each has one of the tickets.
+    "contacts": 1000,
     "tickets of one customer": 50,
     "tickets at once": 10,
     "messages": 500,
@@ -23,7 +25,7 @@ USUAL = {
     "macros": 50,
     "cases": 5,
     "rules": 5,
-    "webhooks": 1,
+    "webhooks": 2,
     "operations": 100,
     "mails": 2,
     "pages": 50,

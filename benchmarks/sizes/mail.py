@@ -1,5 +1,6 @@
 """Mail, posted to us or read from a mailbox."""
 
+import logging
 import uuid
 from functools import partial
 
@@ -27,6 +28,8 @@ def _answer(site: Site) -> Runs:
         site.desk.api("POST", f"mail/mailboxes/{mailbox['id']}/check/")
         until(lambda: len(smtp.mails) >= site.size("mails"), 120)
 
+    # The SMTP server's library warns of its own deprecated field at every sign-in.
+    logging.getLogger("mail.log").setLevel(logging.ERROR)
     site.model.always(words(30))
     site.desk.api("PATCH", "agent/", json={"draft_channels": []})
     with ImapServer() as imap, SmtpServer() as smtp:

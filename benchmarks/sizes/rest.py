@@ -15,7 +15,7 @@ _READS = reading(
     ("listing actions", "actions", "actions/", "action"),
     ("listing articles", "articles", "articles/", "article"),
     ("searching articles", "articles", "articles/search/?q={words} ba", "article"),
-    ("listing contacts", "tickets", "contacts/", "contact"),
+    ("listing contacts", "contacts", "contacts/", "contact"),
     ("listing runs", "entries", "runs/", "model"),
     ("listing reviews", "entries", "reviews/", "review"),
     ("listing the audit log", "entries", "audit/", "entry"),
@@ -24,7 +24,7 @@ _READS = reading(
 _FILES = reading(
     "/api/v1",
     ("all tickets as CSV", "tickets", "tickets/csv/", "ticket"),
-    ("all contacts as CSV", "tickets", "contacts/csv/", "contact"),
+    ("all contacts as CSV", "contacts", "contacts/csv/", "contact"),
 )
 
 
