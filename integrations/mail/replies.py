@@ -65,7 +65,7 @@ def queue(ticket: Ticket, message: Message, *, unless_seen_within: timedelta | N
         unless_seen=unless_seen_within is not None,
         send_after=timezone.now() + (unless_seen_within or timedelta()),
     )
-    if delivery.unless_seen and (waiting := _unseen(ticket.conversation).filter(ticket=ticket, attempts=0).first()):
+    if delivery.unless_seen and (waiting := _unseen(thread.id).filter(ticket=ticket, attempts=0).first()):
         delivery.header_id, delivery.send_after = waiting.header_id, waiting.send_after
     if delivery.is_automatic and not has_room_for(delivery.recipient):
         cause = phrase(
@@ -80,7 +80,9 @@ def queue(ticket: Ticket, message: Message, *, unless_seen_within: timedelta | N
 
 def withdraw(conversation: UUID) -> None:
     """The customer has seen every reply in the chat."""
-    _unseen(conversation).delete()
+    # Apart, since with statistics that are behind, PostgreSQL may run a joined DELETE's join once for each row.
+    if thread_id := Thread.objects.filter(conversation=conversation).values_list("pk", flat=True).first():
+        _unseen(thread_id).delete()
 
 
 def has_room_for(recipient: str) -> bool:
@@ -118,8 +120,8 @@ def _get(delivery_id: UUID) -> Delivery:
     raise NotFound(_("There is no such reply."))
 
 
-def _unseen(conversation: UUID) -> QuerySet[Delivery]:
-    return Delivery.objects.filter(thread__conversation=conversation, unless_seen=True, state=State.WAITING)
+def _unseen(thread_id: UUID) -> QuerySet[Delivery]:
+    return Delivery.objects.filter(thread=thread_id, unless_seen=True, state=State.WAITING)
 
 
 def _new_header_id(thread: Thread) -> str:

@@ -42,7 +42,7 @@ def bring_in_step(article: Article) -> None:
     Chunk.objects.bulk_update(changed, ["position", *(["language", "public", "terms", "length"] if stale else [])], 200)
     Chunk.objects.bulk_create(new, 500)
     if stale:
-        Embedding.objects.filter(chunk__article=article).update(public=article.is_public)
+        Embedding.objects.filter(chunk__in=[chunk.id for chunk in stale]).update(public=article.is_public)
     postings.change(gone + stale, posted)
     _add_up(totals, gone + stale, [chunk for chunk, _ in posted])
     if new and spaces.wanted():

@@ -1,4 +1,6 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from accounts import actors, contacts
 from integrations.mail.models import Delivery
@@ -33,10 +35,11 @@ def test_unseen_replies_go_in_one_mail_and_the_answer_comes_back(shop, smtp, tic
 
 
 def test_replies_that_were_seen_are_not_mailed(shop, ticket):
-    with shop.inside():
+    with shop.inside(), CaptureQueriesContext(connection) as queries:
         seen.mark(Ticket.objects.filter(pk=ticket.id), shop.ticket(ticket.id).head)
 
     assert shop.rows(Delivery) == []
+    assert [each["sql"] for each in queries if each["sql"].startswith("DELETE") and "JOIN" in each["sql"]] == []
 
 
 def test_speaking_in_a_verified_conversation_takes_its_address_and_one_of_our_secrets(shop, smtp, ticket):
