@@ -19,7 +19,7 @@ import psutil
 from rich.console import Console
 from rich.table import Table
 
-from benchmarks import chat_servers
+from benchmarks import chat_servers, usage
 from benchmarks.chat_servers import QUESTION, WORDS, connect, turn_on
 from benchmarks.peers import environments
 from tests.support.install import Install, RemoteDesk
@@ -144,9 +144,8 @@ async def _crowd(http: aiohttp.ClientSession, desk: RemoteDesk, count: int) -> l
 
 
 def _megabytes(install: Install) -> float:
-    """Shared pages count once."""
     supervisor = psutil.Process(install.process.pid)
-    return sum(each.memory_full_info().pss for each in [supervisor, *supervisor.children(recursive=True)]) / 1e6
+    return usage.megabytes([supervisor, *supervisor.children(recursive=True)])
 
 
 if __name__ == "__main__":

@@ -10,11 +10,10 @@ import statistics
 from collections import defaultdict
 
 import aiohttp
-import psutil
 from rich.console import Console
 from rich.table import Table
 
-from benchmarks import chat_servers, databases
+from benchmarks import chat_servers, databases, usage
 from benchmarks.chat_servers import Server
 from benchmarks.peers import aegra, environments
 from tests.support.install import Install
@@ -57,9 +56,9 @@ def _timed(server: Server, host: Install) -> dict[str, float]:
     figures = {}
     for at_once in (8, 1):
         groups = [server.processes, databases.processes(host)]
-        before = list(map(_cpu_seconds, groups))
+        before = list(map(usage.cpu_seconds, groups))
         first_words, wholes = zip(*asyncio.run(_converse(server, at_once, TURNS)), strict=True)
-        after = [_cpu_seconds(server.processes), _cpu_seconds(databases.processes(host))]
+        after = [usage.cpu_seconds(server.processes), usage.cpu_seconds(databases.processes(host))]
         used = [(end - start) / len(wholes) for start, end in zip(before, after, strict=True)]
         seconds = [*used, statistics.median(first_words), statistics.median(wholes)]
         names = ["CPU per turn", "PostgreSQL's CPU per turn", "first word", "whole turn"]
@@ -78,11 +77,6 @@ async def _converse(server: Server, at_once: int, turns: int) -> list[tuple[floa
     async with aiohttp.ClientSession() as http:
         conversations = [await server.new_conversation(http) for _ in range(at_once)]
         return [timing for _ in range(turns) for timing in await asyncio.gather(*(turn() for turn in conversations))]
-
-
-def _cpu_seconds(processes: list[psutil.Process]) -> float:
-    """With that of children that have ended."""
-    return sum(sum(process.cpu_times()[:4]) for process in processes)
 
 
 def _table(figures: dict[str, dict[str, list[float]]], names: list[str]) -> Table:

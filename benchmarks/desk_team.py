@@ -18,7 +18,7 @@ import aiohttp
 from rich.console import Console
 from rich.table import Table
 
-from benchmarks import databases
+from benchmarks import databases, usage
 from benchmarks.peers import environments
 from tests.support.install import Install, RemoteDesk
 
@@ -110,7 +110,7 @@ def _meter(install: Install) -> Callable[[], float]:
     """It gives the seconds of CPU used since now."""
 
     def total() -> float:
-        return sum(sum(each.cpu_times()[:4]) for each in [install.child("web"), *databases.processes(install)])
+        return usage.cpu_seconds([install.child("web"), *databases.processes(install)])
 
     before = total()
     return lambda: total() - before

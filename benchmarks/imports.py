@@ -20,6 +20,7 @@ import psutil
 from rich.console import Console
 from rich.table import Table
 
+from benchmarks import usage
 from tests.support.install import Install, RemoteDesk
 
 TARGET = 1000
@@ -91,8 +92,7 @@ def _measure(
 
 
 def _cpu(process: psutil.Process) -> float:
-    """With its children's, living or ended."""
-    return sum(process.cpu_times()[:4]) + sum(sum(child.cpu_times()[:2]) for child in process.children())
+    return usage.cpu_seconds([process, *process.children()])
 
 
 def _stored(install: Install) -> tuple[int, ...]:
