@@ -1,5 +1,6 @@
 """JSON Lines, and the JSON that desks' APIs give: a list, or an object with a list of tickets, users or articles."""
 
+import io
 import json
 import re
 from collections.abc import Iterator
@@ -22,6 +23,10 @@ _OF_A_RECORD = {"id", "subject", "title", "email", "name"}
 _WRAPPERS = {"helpdesk_ticket", "ticket", "user", "article"}
 _KEPT_WHOLE = {"attributes", "atributos", "user_fields", "custom_fields", "custom_field"}
 _DEEPEST = 4
+_MOST_LEVELS = 200
+_LEVELS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+# The second is how ijson refuses half a surrogate pair.
+_BROKEN = (ijson.JSONError, UnicodeDecodeError)
 
 
 def looks_like(start: str) -> bool:
@@ -47,8 +52,8 @@ def flattened(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def _place_of_list(start: str) -> str:
-    with suppress(ijson.JSONError):
-        for place, event, _value in ijson.parse(start.encode()):
+    with suppress(Unreadable, *_BROKEN):
+        for place, event, _value in ijson.parse(_events(io.StringIO(start))):
             if event == "start_array" and (not place or place in _LISTS):
                 return f"{place}.item".lstrip(".")
             if place in _OF_A_RECORD or (event == "end_map" and not place):
@@ -70,10 +75,20 @@ def _of_lines(text: IO[str]) -> Iterator[Row]:
 def _of_document(text: IO[str], place: str) -> Iterator[Row]:
     number = 0
     try:
-        for number, record in enumerate(ijson.items(_Utf8(text), place, multiple_values=True, use_float=True), 1):
+        for number, record in enumerate(ijson.items(ijson.parse(_events(text)), place), 1):
             yield _row(number, record)
-    except ijson.JSONError:
+    except _BROKEN:
         raise Unreadable(phrase("The JSON is broken after %(count)s records.", count=number)) from None
+
+
+def _events(text: IO[str]) -> Iterator[tuple[str, Any]]:
+    """ijson keeps each level's whole path, so its memory grows with the square of the depth."""
+    level = 0
+    # Without `use_float`, a number of thousands of digits crashes the process.
+    for event in ijson.basic_parse(_Utf8(text), multiple_values=True, use_float=True):
+        if (level := level + _LEVELS.get(event[0], 0)) > _MOST_LEVELS:
+            raise Unreadable(phrase("Its markup is nested too deeply."))
+        yield event
 
 
 def _row(number: int, record: object) -> Row:

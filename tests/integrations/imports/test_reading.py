@@ -91,6 +91,9 @@ def test_a_workbooks_table_is_found_and_its_rows_keep_their_numbers():
     [
         ('Subject,Email\n"Open,a@customer.example\nNext,b@customer.example\n', "Row 2 has a quote"),
         ('[{"subject": "a"}, {"subject": ', "broken after 1 records"),
+        pytest.param('{\n"size": ' + "1" * 5000 + ', "tickets": []}', "broken after 0", id="digits"),
+        ('{\n"subject": "\\ude00"}', "broken after 0 records"),
+        pytest.param('[{"subject": ' + "[" * 2000, "nested too deeply", id="nesting"),
         (b"PK\x03\x04 and no more", "not a workbook"),
     ],
 )
