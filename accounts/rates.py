@@ -1,6 +1,7 @@
 """Rate limits, counted in Redis. While it is away each process counts for itself."""
 
 import math
+import threading
 import time
 from collections.abc import Callable
 from functools import cache
@@ -21,6 +22,8 @@ _RETRY_REDIS_AFTER = 5
 Report = Callable[[int, int, int], None]
 
 _alone = MovingWindowRateLimiter(MemoryStorage())
+# Two threads can both start its timer, which raises.
+_counting_alone = threading.Lock()
 _redis_failed_at = -math.inf
 
 
@@ -37,7 +40,8 @@ def spend(key: str, *, limit: int, seconds: int, refusal: str, report: Report | 
             return _spend(_shared(settings.REDIS_URL), window, key, refusal, report)
         except redis.RedisError:
             _redis_failed_at = time.monotonic()
-    return _spend(_alone, window, key, refusal, report)
+    with _counting_alone:
+        return _spend(_alone, window, key, refusal, report)
 
 
 def _spend(
