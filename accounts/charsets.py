@@ -1,5 +1,6 @@
 """Bytes from outside as text."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 import chardet
@@ -11,6 +12,7 @@ _IN_USE = [
     *("ascii", "utf-8", "iso8859-2", "koi8-r", "euc-jp", "gb18030", "big5"),
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
 ]
+_LONG_ASCII = re.compile(rb"(?<![\0-\x7f])([\0-\x7f]{40})[\0-\x7f]+([\0-\x7f]{40})")
 
 
 def decoded(content: bytes, label: str | None = None) -> str:
@@ -25,7 +27,9 @@ def encoding_of(sample: bytes, label: str | None = None) -> str:
 
 def likeliest(sample: bytes, among: Iterable[str] = _IN_USE) -> str:
     """A codec's name. A few words are often too little to tell by."""
-    return chardet.detect(sample, include_encodings=among, compat_names=False)["encoding"] or "cp1252"
+    # Markup or an English quote would outweigh the words that tell.
+    telling = _LONG_ASCII.sub(rb"\1 \2", sample)
+    return chardet.detect(telling, include_encodings=among, compat_names=False)["encoding"] or "cp1252"
 
 
 def _read(content: bytes, label: str | None, *first: str) -> UnicodeDammit:

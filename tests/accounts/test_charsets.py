@@ -14,3 +14,12 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
 @pytest.mark.parametrize("sample", [b"", b"name,email"])
 def test_a_sample_that_tells_nothing_is_taken_for_utf_8(sample):
     assert (charsets.decoded(sample), charsets.encoding_of(sample)) == (sample.decode(), "utf-8")
+
+
+@pytest.mark.parametrize(
+    "around", ["> Thank you for your order.\n" * 10_000, "<tr><td>" * 200], ids=["quote", "markup"]
+)
+def test_an_encoding_is_detected_among_any_amount_of_ascii(around):
+    words = "Здравствуйте, мой заказ не пришёл. Верните деньги."
+
+    assert charsets.decoded(f"{around}{words}{around}".encode("cp1251")).replace(around, "") == words
