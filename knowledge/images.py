@@ -66,6 +66,9 @@ def redrawn(content: bytes) -> Picture:
             upright.save(file, kind, save_all=frames > 1, quality=90, comment=b"", icc_profile=colours)
     except Pictures.DecompressionBombError:
         raise too_large from None
-    except (OSError, ValueError, SyntaxError, EOFError):
+    except Invalid:
+        raise
+    # Each of Pillow's decoders has its own ways of failing on a damaged file.
+    except Exception:
         raise Invalid(_("This is not a PNG, JPEG, GIF or WebP image, or it is damaged."), field="file") from None
     return Picture(file.getvalue(), str(kind).lower())

@@ -64,7 +64,8 @@ def test_an_image_keeps_only_its_pixels(teammate, kind):
 
 
 def test_what_is_no_raster_image_is_refused(teammate):
-    for content in (b'<svg xmlns="http://www.w3.org/2000/svg"/>', picture()[:60], b""):
+    cut_in_its_second_frame = picture("GIF")[:-1] + b"!"
+    for content in (b'<svg xmlns="http://www.w3.org/2000/svg"/>', picture()[:60], cut_in_its_second_frame, b""):
         assert send(teammate, IMAGES, "a.png", content).json()["field"] == "file"
 
 
