@@ -1,6 +1,7 @@
 """A mail as it was sent, less any link in it that signs its customer in."""
 
 import base64
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import unquote
@@ -23,6 +24,12 @@ from tickets.attachments import inspecting
 
 _LAYOUT = {"style", "dir", "align", "valign", "width", "height", "bgcolor", "border", "cellpadding", "cellspacing"}
 _MOST_PICTURE_BYTES = 10 * 2**20
+# The cleaner's time grows with the square of their depth.
+_MOST_TAGS = 50_000
+# HTML's parser copies these, if left open, into every later paragraph, so 50 kB can become 25 MB and 2 MB fill the
+# memory. They pass through the cleaner under other names.
+_COPIED = {"a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"}
+_BEFORE_A_COPIED_NAME = re.compile(rf"</?(?=(?:{'|'.join(_COPIED)})[\s/>])", re.IGNORECASE)
 
 
 def kept() -> QuerySet[Received]:
@@ -69,13 +76,14 @@ def html_of(letter: Letter) -> str:
         room -= part.size
         return f"data:{picture.media_type};base64,{base64.b64encode(part.file.read()).decode()}"
 
-    return nh3.clean(
-        keeping.without_credentials(letter.html[: 2 * settings.MESSAGE_BYTES]),
-        tags=nh3.ALLOWED_TAGS | {"font", "tfoot"},
+    html = "<".join(letter.html[: 2 * settings.MESSAGE_BYTES].split("<")[:_MOST_TAGS])
+    cleaned = nh3.clean(
+        _BEFORE_A_COPIED_NAME.sub(r"\g<0>x-", keeping.without_credentials(html)),
+        tags={f"x-{tag}" if tag in _COPIED else tag for tag in nh3.ALLOWED_TAGS | {"font", "tfoot"}},
         clean_content_tags={"script", "style", "title"},
-        attributes={"*": _LAYOUT | {"colspan", "rowspan", "color"}, "a": {"href"}, "img": {"src", "alt"}},
+        attributes={"*": _LAYOUT | {"colspan", "rowspan", "color"}, "x-a": {"href"}, "img": {"src", "alt"}},
         attribute_filter=keep,
         url_schemes={"http", "https", "mailto", "tel", "cid", "data"},
-        link_rel="noopener noreferrer nofollow",
-        set_tag_attribute_values={"a": {"target": "_blank"}},
+        set_tag_attribute_values={"x-a": {"target": "_blank"}},
     )
+    return cleaned.replace("<x-a", '<a rel="noopener noreferrer nofollow"').replace("<x-", "<").replace("</x-", "</")

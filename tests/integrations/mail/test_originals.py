@@ -36,3 +36,15 @@ def test_the_original_keeps_its_own_pictures_and_can_run_and_load_nothing(shop, 
     assert "<b>this</b>" in whole["html"]
     assert shop.api("GET", f"mail/raw/{row.id}/").content == bytes(mail)
     refused(new_key(shop, "tickets:read")[1]("GET", f"mail/raw/{row.id}/"), 403, "missing_scope")
+
+
+def test_tags_that_are_left_open_are_not_copied_into_every_paragraph(shop):
+    html = '<a href="https://shop.example/">Shop</a><p>' + "".join(f"<B id={n}>" for n in range(100)) + "<p>Hi" * 100
+    mail = letter("Hi")
+    mail.add_alternative(html, subtype="html")
+    post(shop, mail, "created")
+    (row,) = shop.rows(Received)
+    shown = ok(shop.api("GET", f"mail/originals/{row.id}/"))["html"]
+
+    assert (shown.count("<b>"), shown.count("Hi")) == (100, 100)
+    assert '<a rel="noopener noreferrer nofollow" href="https://shop.example/" target="_blank">Shop</a>' in shown
