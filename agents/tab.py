@@ -7,6 +7,9 @@ What it did not use is given back afterwards; after a crash it stays spent.
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
+from functools import reduce
+from uuid import UUID
+from weakref import WeakValueDictionary
 
 from django.db import connection
 
@@ -25,6 +28,13 @@ _ADD = f"""INSERT INTO agents_dailyusage AS used (id, workspace_id, created_at, 
     VALUES (%s, %s, now(), %s, {", ".join(["%s"] * len(_COUNTERS))}) ON CONFLICT (workspace_id, day) DO UPDATE
     SET {", ".join(f"{name} = used.{name} + excluded.{name}" for name in _COUNTERS)}"""
 
+# This process's tabs that have reserved and not yet settled.
+_open: WeakValueDictionary[int, "Tab"] = WeakValueDictionary()
+
+
+class OnlyReserved(BudgetSpent):
+    """The call would fit but for what others have reserved, most of which they will soon give back."""
+
 
 @dataclass
 class Tab:
@@ -38,19 +48,34 @@ class Tab:
     unused: Spend = field(default_factory=Spend)
     # Made, and not yet in the ledger.
     calls: list[ModelCall] = field(default_factory=list)
+    # The workspace, and what was last reserved in it.
+    _held: tuple[UUID, Spend] | None = field(default=None, init=False)
 
     def spend_of(self, tokens: int, cost: Decimal | None) -> Spend:
         return Spend(tokens, 0 if self.verified else tokens, tokens if cost is None else 0, cost or Decimal())
 
     def reserve(self, most: Spend) -> None:
         """The day's row stays locked until the transaction ends, so the month's sum cannot move meanwhile."""
-        self._check(most, self._record(most.plus(self.unused, -1)))
+        totals = self._record(most.plus(self.unused, -1))
+        try:
+            self._check(most, totals, Spend())
+        except BudgetSpent as refusal:
+            if self.gives_way:
+                raise
+            self._check(most, totals, self._held_by_others())
+            raise OnlyReserved(*refusal.args) from None
         self._clear()
+        self._held, _open[id(self)] = (tenancy.current(), most), self
 
     def settle(self) -> None:
         if self.calls or self.unused != Spend():
             self._record(Spend().plus(self.unused, -1))
             self._clear()
+        self._held = None
+
+    def _held_by_others(self) -> Spend:
+        held = [tab._held for reference in _open.valuerefs() if (tab := reference()) and tab is not self]
+        return reduce(Spend.plus, (each[1] for each in held if each and each[0] == tenancy.current()), Spend())
 
     def _drop_erased_calls(self) -> None:
         """A run's lease ends with its contact. Other calls find out here, under a lock that erasing waits for."""
@@ -66,7 +91,8 @@ class Tab:
         keeping.rebuild({call.ticket_id for call in self.calls if call.ticket_id and not call.run_id})
         self.unused, self.calls = Spend(), []
 
-    def _check(self, most: Spend, today: Spend) -> None:
+    def _check(self, most: Spend, today: Spend, less: Spend) -> None:
+        today = today.plus(less, -1)
         daily, cost, tokens = (
             self.limits.tokens_per_day,
             self.limits.cost_per_month,
@@ -77,6 +103,7 @@ class Tab:
         if not self.verified and today.unverified_tokens > daily // 2:
             raise BudgetSpent(self.limits.daily_refusals()["unverified_tokens"])
         month = Spend() if cost is None and tokens is None else spent(self.day.replace(day=1), date.max)
+        month = month.plus(less, -1)
         if cost is not None and most.cost and month.cost > cost:
             raise BudgetSpent(self.limits.monthly_refusals()["cost"])
         if tokens is not None and most.unpriced_tokens and month.unpriced_tokens > tokens:

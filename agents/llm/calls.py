@@ -5,6 +5,7 @@ do not cover summaries.
 """
 
 import random
+import time
 from asyncio import sleep
 from collections.abc import Awaitable, Callable
 from typing import cast
@@ -24,6 +25,7 @@ from agents.llm.choices import ModelChoice
 from agents.llm.errors import Passing, RunFailed, Throttled, TooLong
 from agents.models import Job, ModelCall
 from agents.runs import steps
+from agents.tab import OnlyReserved
 
 Invoke = Callable[[ModelChoice, BaseChatModel], Awaitable[AIMessage]]
 
@@ -79,7 +81,7 @@ async def _once(caller: Caller, job: Job, choice: ModelChoice, prompt_tokens: in
     model = await clients.chat_model(choice)
     read = tokens.at_most(prompt_tokens)
     most = caller.tab.spend_of(read + choice.max_tokens, prices.cost(choice, read, choice.max_tokens))
-    await in_database(_reserve, caller, most)
+    await _wait_for_room(caller, most)
     call = caller.new_call()
     call.job, call.model, call.failed = job, str(choice), True
     message, billed = None, True
@@ -115,6 +117,24 @@ def _measure(call: ModelCall, provider: str) -> None:
     metrics.model_calls.labels(provider, call.job, "failed" if call.failed else "answered").inc()
     metrics.model_tokens.labels(provider, "in").inc(call.input_tokens)
     metrics.model_tokens.labels(provider, "out").inc(call.output_tokens)
+
+
+async def _wait_for_room(caller: Caller, most: Spend) -> None:
+    until = time.monotonic() + LONGEST_PAUSE_SECONDS
+    while True:
+        try:
+            return await in_database(_reserve, caller, most)
+        except OnlyReserved:
+            if time.monotonic() > until:
+                raise
+        # Or runs between two calls would wait on each other.
+        await in_database(_settle, caller)
+        await sleep(FIRST_PAUSE_SECONDS * random.uniform(1, 2))
+
+
+def _settle(caller: Caller) -> None:
+    caller.fence()
+    caller.tab.settle()
 
 
 def _reserve(caller: Caller, most: Spend) -> None:

@@ -1,4 +1,5 @@
 from accounts.models import Workspace
+from agents.llm import calls
 from agents.models import DailyUsage
 from tests.support.model import Reply
 
@@ -45,7 +46,8 @@ def test_visitors_can_spend_half_and_signed_in_customers_the_rest_and_no_call_pa
     assert (used(desk), len(model.requests)) == ((400_000, 200_000), 4)
 
 
-def test_chats_at_once_cannot_all_slip_under_the_limit(desk, model):
+def test_chats_at_once_cannot_all_slip_under_the_limit(desk, model, monkeypatch):
+    monkeypatch.setattr(calls, "LONGEST_PAUSE_SECONDS", 0)
     held = Reply("Hello.", held=True)
     model.always(held)
     first, *others = [desk.chat() for _ in range(5)]
@@ -59,6 +61,24 @@ def test_chats_at_once_cannot_all_slip_under_the_limit(desk, model):
     held.release()
 
     assert (used(desk), len(model.requests)) == ((120, 120), 1)
+
+
+def test_a_chat_waits_for_what_another_has_only_reserved(desk, model, monkeypatch):
+    async def let_the_first_end(seconds):
+        held.release()
+
+    monkeypatch.setattr(calls, "sleep", let_the_first_end)
+    held = model.holds("Hello.")
+    model.says("Hello again.")
+    desk.chat().send("Hello")
+    held.wait_until_reached()
+    (reserved,) = desk.rows(DailyUsage)
+    limit_to(desk, 3 * reserved.tokens)
+    second = desk.chat()
+    second.send("Hello")
+
+    assert second.wait_for("message", author="agent")["text"] == "Hello again."
+    assert used(desk) == (240, 240)
 
 
 def test_a_limit_of_nothing_allows_no_call(desk, chat, model):
