@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
 
 from accounts import workspaces
+from accounts.markdown import keep_deep_text
 from integrations.mail import addresses, senders
 from integrations.mail.connections import Failure
 from integrations.mail.models import Delivery, Mailbox, Sending, Thread
@@ -23,6 +24,7 @@ from tickets.attachments.models import OPAQUE, Attachment
 from tickets.models import Author, Channel, Message
 
 _parser = MarkdownIt("gfm-like", {"html": False, "breaks": True, "linkify": False}).disable(["image", "reference"])
+_parser.use(keep_deep_text)
 _IS_A_REPLY = re.compile(r"re\s*:", re.IGNORECASE)
 
 
