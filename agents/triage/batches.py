@@ -20,6 +20,8 @@ from tickets.triage import preferences
 from tickets.triage.models import Triage
 
 KIND = "triage"
+# Or a model that cannot triage would be paid to fail again at each of the customer's messages.
+MOST_FAILURES = 3
 
 
 def start(ticket_ids: Iterable[UUID], *, by: Actor) -> Job:
@@ -52,8 +54,13 @@ def _triage_on_reaching_the_team(ticket: Ticket, event: Event) -> None:
         return
     if _was_triaged(ticket.id):
         return
-    if preferences.current().automatic and choices.has_model() and not open_items(ticket).exists():
+    if preferences.current().automatic and choices.has_model() and _is_worth_a_try(ticket):
         jobs.start(KIND, [Item(ticket=ticket)], automatic=True, by=actors.SYSTEM)
+
+
+def _is_worth_a_try(ticket: Ticket) -> bool:
+    states = list(Item.objects.filter(ticket=ticket, job__kind=KIND).values_list("state", flat=True))
+    return set(states).isdisjoint(OPEN) and states.count(Item.State.FAILED) < MOST_FAILURES
 
 
 @compiled

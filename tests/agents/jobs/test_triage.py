@@ -9,6 +9,7 @@ from agents.jobs import pump
 from agents.jobs.models import Job
 from agents.llm import calls
 from agents.models import DailyUsage, ModelCall
+from agents.triage import batches
 from tests.support import storage
 from tests.support.jobs import FINDINGS, answer, ended, start_triage, triaged
 from tests.support.model import Reply
@@ -111,6 +112,19 @@ def test_output_that_fails_its_schema_is_retried_and_then_is_that_items_failure(
     assert "urgency" in job["failures"][0]["error"]
     assert (found(desk, bad), found(desk, good)["urgency"]) == (None, 3)
     assert "Invalid category" in [each.last for each in model.requests if "Subject: Bad" in each.last][2]
+
+
+def test_a_triage_that_keeps_failing_is_not_tried_at_every_message(desk, model, chat, monkeypatch):
+    monkeypatch.setattr(batches, "MOST_FAILURES", 1)
+    ok(desk.api("PATCH", "triage/settings/", json={"automatic": True}))
+    model.always("I cannot say.")
+    chat.push(type="hand_off")
+    chat.wait_for("handler")
+    chat.send("My invoice is wrong")
+    until(lambda: desk.rows(Job, kind="triage", state="done"))
+    ok(desk.api("POST", f"tickets/{chat.ticket_id}/messages/", json={"author": "contact", "text": "Hello?"}), 201)
+
+    assert len(desk.rows(Job, kind="triage")) == 1
 
 
 def test_a_server_that_refuses_a_temperature_or_a_forced_call_is_asked_without(desk, model):
