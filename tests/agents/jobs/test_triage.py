@@ -121,7 +121,7 @@ def test_a_triage_that_keeps_failing_is_not_tried_at_every_message(desk, model, 
     chat.push(type="hand_off")
     chat.wait_for("handler")
     chat.send("My invoice is wrong")
-    until(lambda: desk.rows(Job, kind="triage", state="done"))
+    until(lambda: desk.rows(Job, kind="triage", state="failed"))
     ok(desk.api("POST", f"tickets/{chat.ticket_id}/messages/", json={"author": "contact", "text": "Hello?"}), 201)
 
     assert len(desk.rows(Job, kind="triage")) == 1
