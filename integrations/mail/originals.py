@@ -86,4 +86,5 @@ def html_of(letter: Letter) -> str:
         url_schemes={"http", "https", "mailto", "tel", "cid", "data"},
         set_tag_attribute_values={"x-a": {"target": "_blank"}},
     )
+    # The cleaner escapes "<" in attributes too, so only tags match.
     return cleaned.replace("<x-a", '<a rel="noopener noreferrer nofollow"').replace("<x-", "<").replace("</x-", "</")

@@ -1,5 +1,6 @@
 import io
 
+from bs4 import BeautifulSoup
 from PIL import Image
 
 from integrations.mail.models import Received
@@ -39,7 +40,9 @@ def test_the_original_keeps_its_own_pictures_and_can_run_and_load_nothing(shop, 
 
 
 def test_tags_that_are_left_open_are_not_copied_into_every_paragraph(shop):
-    html = '<a href="https://shop.example/">Shop</a><p>' + "".join(f"<B id={n}>" for n in range(100)) + "<p>Hi" * 100
+    html = '<a href="https://shop.example/">Shop</a><a href="javascript:go()" onclick="go()">Go</a><p>'
+    html += '<img alt="<x-a onerror=go() ">'
+    html += "".join(f"<B id={n}>" for n in range(100)) + "<p>Hi" * 100
     mail = letter("Hi")
     mail.add_alternative(html, subtype="html")
     post(shop, mail, "created")
@@ -47,4 +50,8 @@ def test_tags_that_are_left_open_are_not_copied_into_every_paragraph(shop):
     shown = ok(shop.api("GET", f"mail/originals/{row.id}/"))["html"]
 
     assert (shown.count("<b>"), shown.count("Hi")) == (100, 100)
-    assert '<a rel="noopener noreferrer nofollow" href="https://shop.example/" target="_blank">Shop</a>' in shown
+    assert BeautifulSoup(shown, "lxml").img.attrs == {"alt": "<x-a onerror=go() "}
+    assert [link.attrs for link in BeautifulSoup(shown, "lxml")("a")] == [
+        {"target": "_blank", "rel": ["noopener", "noreferrer", "nofollow"]} | href
+        for href in ({"href": "https://shop.example/"}, {})
+    ]
