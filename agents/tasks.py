@@ -62,7 +62,7 @@ def send_feedback() -> None:
 
 
 @worker_shutting_down.connect
-def _let_go_of_work(**details: object) -> None:
+def let_go_of_work(**details: object) -> None:
     # Items first: closing the connections under them would look like the model's fault.
     worker.run(jobs.stop())
     worker.stop()

@@ -65,7 +65,7 @@ def database(django_db_blocker):
 @pytest.fixture(scope="session")
 def site(database):
     """The URL of a web server, with a Celery worker behind it. Both are threads, so `settings` reaches them."""
-    from agents.runs import worker
+    from agents import tasks
     from config import web
 
     celery.conf.include = TASK_MODULES
@@ -78,7 +78,7 @@ def site(database):
         until(lambda: server.started)
         with start_worker(celery, pool="threads", concurrency=8, perform_ping_check=False, loglevel="WARNING"):
             yield settings.PUBLIC_URL
-            worker.stop()
+            tasks.let_go_of_work()
         server.should_exit = True
         thread.join()
 
