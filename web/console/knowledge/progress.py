@@ -51,7 +51,7 @@ class Progress:
     def problems(self) -> QuerySet[SourceItem]:
         return self._troubled[:_PROBLEMS_SHOWN]
 
-    @property
+    @cached_property
     def more_problems(self) -> int:
         return max(0, self._troubled.count() - _PROBLEMS_SHOWN)
 
