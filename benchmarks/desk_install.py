@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -71,7 +70,7 @@ def running(folder: Path, tickets: int) -> Iterator[Desk]:
         try:
             install.start()
             with httpx2.Client(base_url=install.url, trust_env=False, timeout=60) as http:
-                http.get(re.search(r"http\S+", install.command("sign-in", OWNER).stdout)[0])
+                http.get(install.sign_in_link(OWNER))
                 yield Desk(install, http, (folder / "api.key").read_text(), tickets)
         finally:
             # An install deletes its folder.

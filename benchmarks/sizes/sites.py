@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import re
 import time
 import uuid
 from collections.abc import Iterator
@@ -82,7 +81,7 @@ def running(models: ModelServer, times: int) -> Iterator[Site]:
         key = {"Authorization": f"Bearer {desk.printed['api_key']}"}
         with httpx2.Client(base_url=install.url, headers=key, trust_env=False, timeout=120) as http:
             http.cookies.set("portal", made["portal"])
-            http.get(re.search(r"http\S+", install.command("sign-in", OWNER).stdout)[0], follow_redirects=True)
+            http.get(install.sign_in_link(OWNER), follow_redirects=True)
             yield Site(install, desk, models, model, times, http, made)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -77,6 +78,9 @@ class Install:
 
     def command(self, *arguments, **options):
         return subprocess.run([MOSTRADOR, *arguments], env=self.environment, capture_output=True, text=True, **options)
+
+    def sign_in_link(self, email):
+        return re.search(r"http\S+", self.command("sign-in", email).stdout)[0]
 
     def create_workspace(self, slug, *options):
         result = self.command("workspace", "create", slug, "--json", *options)
