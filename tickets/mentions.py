@@ -6,7 +6,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
-from accounts.markdown import keep_deep_text
+from accounts.markdown import new_parser
 from accounts.models import Member
 
 # Past this, parsing could hold a page up, and the text is a pasted log in any case.
@@ -57,5 +57,4 @@ def _mention(state: StateInline, silent: bool) -> bool:
     return False
 
 
-_parser = MarkdownIt("gfm-like", {"html": False}).disable(["image", "reference"]).use(plugin)
-_parser.use(keep_deep_text)
+_parser = new_parser("gfm-like").disable(["image", "reference"]).use(plugin)

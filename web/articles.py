@@ -9,10 +9,9 @@ import nh3
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from accounts.markdown import keep_deep_text
+from accounts.markdown import new_parser
 from knowledge.models import Article
 
 # So that no heading takes the id of something on the page around it.
@@ -21,8 +20,7 @@ _OUR_IMAGE = re.compile(r"/images/[0-9a-f]{32}/[0-9a-f]{32}")
 _HEADINGS = ["h2", "h3", "h4", "h5", "h6"]
 _TAGS = "a blockquote br code em hr img li ol p pre s strong table tbody td th thead tr ul"
 
-_parser = MarkdownIt("gfm-like", {"html": False})
-_parser.use(keep_deep_text)
+_parser = new_parser("gfm-like")
 _parser.linkify.set({"fuzzy_link": False})  # type: ignore[union-attr]
 _cleaner = nh3.Cleaner(
     tags={*_TAGS.split(), *_HEADINGS},

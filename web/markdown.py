@@ -5,15 +5,13 @@ from collections.abc import Iterable
 import nh3
 from django.utils.html import escape, linebreaks
 from django.utils.safestring import SafeString, mark_safe
-from markdown_it import MarkdownIt
 
-from accounts.markdown import keep_deep_text
+from accounts.markdown import new_parser
 from tickets import mentions
 from tickets.models import Author, Message
 
 _TAGS = "a blockquote br code em h1 h2 h3 h4 h5 h6 hr li mark ol p pre s strong table tbody td th thead tr ul"
-_parser = MarkdownIt("gfm-like", {"html": False, "breaks": True}).disable(["image", "reference"]).use(mentions.plugin)
-_parser.use(keep_deep_text)
+_parser = new_parser("gfm-like", breaks=True).disable(["image", "reference"]).use(mentions.plugin)
 _parser.add_render_rule("mention", lambda _, tokens, at, *rest: f"<mark>@{escape(tokens[at].info)}</mark>")
 # Only what names its scheme becomes a link. Otherwise a restored name could end up in a bare domain.
 _parser.linkify.set({"fuzzy_link": False, "fuzzy_email": False})  # type: ignore[union-attr]

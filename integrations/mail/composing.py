@@ -12,10 +12,9 @@ from django.utils import translation
 from django.utils.html import linebreaks
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
-from markdown_it import MarkdownIt
 
 from accounts import workspaces
-from accounts.markdown import keep_deep_text
+from accounts.markdown import new_parser
 from integrations.mail import addresses, senders
 from integrations.mail.connections import Failure
 from integrations.mail.models import Delivery, Mailbox, Sending, Thread
@@ -23,8 +22,7 @@ from tickets import mentions
 from tickets.attachments.models import OPAQUE, Attachment
 from tickets.models import Author, Channel, Message
 
-_parser = MarkdownIt("gfm-like", {"html": False, "breaks": True, "linkify": False}).disable(["image", "reference"])
-_parser.use(keep_deep_text)
+_parser = new_parser("gfm-like", breaks=True, linkify=False).disable(["image", "reference"])
 _IS_A_REPLY = re.compile(r"re\s*:", re.IGNORECASE)
 
 

@@ -4,14 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from markdown_it import MarkdownIt
-
-from accounts.markdown import keep_deep_text
+from accounts.markdown import new_parser
 
 SIZE = 1500
 
-_parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
-_parser.use(keep_deep_text)
+_parser = new_parser("commonmark").enable("table").disable("inline")
 # Where a long block may be cut, best first: list items, lines, sentences, words.
 _SEAMS = [re.compile(each) for each in (r"\n(?=(?:[-*+]|\d+[.)]) )", r"\n", r"[.!?…]\s|[。！？]", r"\s")]
 

@@ -5,17 +5,15 @@ import re
 from django.urls import reverse
 from django.utils.html import escape, format_html, linebreaks
 from django.utils.safestring import SafeString, mark_safe
-from markdown_it import MarkdownIt
 
-from accounts.markdown import keep_deep_text
+from accounts.markdown import new_parser
 from agents.copilot.models import Kind, Request
 from web import markdown
 
 _MOST_MARKDOWN = 40_000
-_parser = MarkdownIt("zero", {"breaks": True}).enable(
+_parser = new_parser("zero", breaks=True).enable(
     ["backticks", "blockquote", "emphasis", "escape", "fence", "heading", "list", "newline"]
 )
-_parser.use(keep_deep_text)
 # Tags are matched first so that they are left alone.
 _TAG_OR_REFERENCE = re.compile(r"<[^>]*>|\[(?P<mark>\d{1,3})\]|(?<![\w&/])#(?P<number>\d{1,18})\b")
 
