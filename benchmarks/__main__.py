@@ -6,7 +6,8 @@ Arguments go to `benchmarks.desk`, as in `--keep FOLDER`.
 import subprocess
 import sys
 
-for name in ("chat_turn", "chat_load", "desk", "desk_team", "sizes"):
-    arguments = sys.argv[1:] if name == "desk" else []
+_BY_MEANING = ("sizes", "--by-meaning", "--only", "search.* articles|publishing")
+
+for name, *arguments in [["chat_turn"], ["chat_load"], ["desk", *sys.argv[1:]], ["desk_team"], ["sizes"], _BY_MEANING]:
     print(f"\n{name}", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *arguments], check=True)

@@ -1,6 +1,6 @@
 """Each feature at a usual size and at ten times that, from the request until the result is there.
 
-Usage: .venv/bin/python -m benchmarks.sizes [--only NAME] [--cpu]
+Usage: .venv/bin/python -m benchmarks.sizes [--only NAME] [--cpu] [--by-meaning]
 
 Two installs take turns, and the larger holds ten times as much of everything. A time is a median, after a first run
 that warms up. It prints a table in Markdown, and needs Linux.
@@ -36,12 +36,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", default="", metavar="NAME", help='A regular expression, sought in "interface: job".')
     parser.add_argument("--cpu", action="store_true", help="Give the CPU time of all an install's processes instead.")
+    parser.add_argument("--by-meaning", action="store_true", help="Embed the articles with the default model.")
     options = parser.parse_args()
     named = {f"{interface}: {job.name}": (interface, job) for interface, jobs in _INTERFACES.items() for job in jobs}
     if not (chosen := [each for name, each in named.items() if re.search(options.only, name, re.IGNORECASE)]):
         parser.error("No job matches. They are:\n" + "\n".join(named))
     with ModelServer() as models, ExitStack() as stack:
-        both = [stack.enter_context(sites.running(models, times)) for times in (1, 10)]
+        both = [stack.enter_context(sites.running(models, times, by_meaning=options.by_meaning)) for times in (1, 10)]
         print(_row("job", "interface", "usual", "ten times"), "|---" * 4 + "|", sep="\n")
         rows = groupby(chosen, lambda each: (each[0], each[1].name if options.only else each[1].group or each[1].name))
         for (interface, name), in_row in rows:

@@ -17,6 +17,7 @@ from benchmarks.sizes.jobs import USUAL, Run
 from tests.support.chat import new_token, signed
 from tests.support.install import Install, RemoteDesk
 from tests.support.model import ModelServer, Script
+from tests.support.waiting import until
 
 SLUG = "sample"
 
@@ -69,12 +70,14 @@ class Site:
 
 
 @contextlib.contextmanager
-def running(models: ModelServer, times: int) -> Iterator[Site]:
-    with environments.our_install("--no-demo") as install:
+def running(models: ModelServer, times: int, *, by_meaning: bool) -> Iterator[Site]:
+    with environments.our_install("--no-demo", MOSTRADOR_EMBEDDING_MODEL="" if by_meaning else "none") as install:
         desk = install.start().create_workspace(SLUG, "--owner", OWNER)
         fill = f"from benchmarks.sizes.corpus import fill; fill({SLUG!r}, {times})"
         filled = install.command("manage", "shell", "-v0", "-c", fill)
         assert filled.returncode == 0, filled.stderr
+        if by_meaning:
+            until(lambda: desk.api("GET", "embedding/")["state"] == "ready", 600)
         made, model = json.loads(filled.stdout), models.new_script()
         model.summarizer = "The customer keeps asking about their order."
         desk.use_model(model)
